@@ -1,0 +1,48 @@
+# Needs Python 3.11+, Node 20+ and make. Everything else is installed inside this folder, except Chromium.
+PYTHON ?= python3
+BIN := .venv/bin
+UV := .tools/bin/uv
+FRONTEND := server/wikimend/web/static/index.html
+
+.PHONY: install browser demo test lint bench
+
+install: .venv/installed $(FRONTEND)
+
+demo: install
+	$(BIN)/wikimend demo $(ARGS)
+
+test: install browser
+	npm test
+	$(BIN)/pytest $(ARGS)
+
+lint: .venv/installed node_modules/installed
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	npm run lint
+	npm run typecheck
+
+bench: install browser
+	$(BIN)/python -m tests.benchmarks $(ONLY)
+
+browser: .venv/installed
+	@if command -v chromium >/dev/null; then :; \
+	elif [ "$$(id -u)" = 0 ] && [ "$$(. /etc/os-release && echo $$ID)" = debian ]; then \
+		apt-get update -qq && DEBIAN_FRONTEND=noninteractive apt-get install -y -qq chromium; \
+	else $(BIN)/playwright install chromium; fi
+
+$(UV):
+	$(PYTHON) -m venv .tools
+	.tools/bin/pip install --quiet uv
+
+.venv/installed: pyproject.toml uv.lock | $(UV)
+	$(UV) sync --frozen --inexact --python .tools/bin/python --extra train --extra dask
+	touch $@
+
+node_modules/installed: package.json package-lock.json
+	npm ci
+	touch $@
+
+$(FRONTEND): node_modules/installed $(shell find frontend -type f)
+	npm run build

@@ -1,0 +1,1 @@
+"""Finds constraint violations in Wikidata and suggests repairs."""

@@ -1,0 +1,3 @@
+from wikimend.cli.main import main
+
+main(prog_name="wikimend")

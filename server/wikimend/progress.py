@@ -1,0 +1,37 @@
+"""Progress bars and notes, on standard error so that data can be piped."""
+
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from typing import TypeVar
+
+from rich.console import Console
+from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
+
+T = TypeVar("T")
+
+_console = Console(stderr=True)
+
+
+def note(message: str) -> None:
+    _console.print(message, markup=False, highlight=False, emoji=False, soft_wrap=True)
+
+
+@contextmanager
+def progress_bar(description: str, total: float | None) -> Iterator[Callable[[float], None]]:
+    """Yield a function that advances the bar by the amount given."""
+    columns = (
+        TextColumn("{task.description}", markup=False),
+        BarColumn(),
+        TaskProgressColumn(),
+        TimeRemainingColumn(elapsed_when_finished=True),
+    )
+    with Progress(*columns, console=_console, redirect_stdout=False, refresh_per_second=4) as bar:
+        task = bar.add_task(description, total=total)
+        yield lambda amount: bar.advance(task, amount)
+
+
+def tracked(items: Iterable[T], description: str, total: int) -> Iterator[T]:
+    with progress_bar(description, total) as advance:
+        for item in items:
+            yield item
+            advance(1)

@@ -1,0 +1,1 @@
+"""Violations and repairs as triples, which is how models see them."""

@@ -1,0 +1,1 @@
+"""The file format of "Neural Knowledge Base Repairs" (Pellissier Tanon and Suchanek)."""

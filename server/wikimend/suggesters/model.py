@@ -1,0 +1,93 @@
+"""A model: a folder with a card, and one subfolder of ONNX, JSON and arrays per system."""
+
+import hashlib
+from importlib import import_module
+from pathlib import Path
+from typing import Any, Literal
+
+import msgspec
+
+from wikimend.errors import WikimendError
+from wikimend.suggesters.base import Suggester
+
+FORMAT_VERSION = 1
+CARD_FILE = "card.json"
+INCIDENT_KEYS_FILE = "incident-keys.npy"
+
+# The module of this package whose `load(folder)` runs a system.
+Engine = Literal["bass", "corhist", "tenor", "baselines"]
+
+
+class SystemCard(msgspec.Struct, frozen=True):
+    engine: Engine
+    title: str
+    shown_to_curators: bool  # Baselines and ablations are only there to be measured.
+    details: dict[str, Any]  # Settings chosen in training, and scores on its validation part.
+
+
+class Card(msgspec.Struct, frozen=True):
+    format_version: int
+    version: str  # A digest of `files`: the same weights have the same version.
+    trained_at: str
+    seed: int
+    data_checksum: str
+    training_rows: int
+    malformed_rows: int
+    systems: dict[str, SystemCard]
+    files: dict[str, str]  # SHA-256 by path within the folder.
+
+
+class Model:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.card = _read_card(folder)
+        self._loaded: dict[str, Suggester] = {}
+
+    @property
+    def curator_systems(self) -> list[str]:
+        return [name for name, system in self.card.systems.items() if system.shown_to_curators]
+
+    def suggester(self, system: str) -> Suggester:
+        if system not in self.card.systems:
+            raise WikimendError(
+                f"The model in {self.folder} has no system {system!r}; it has {', '.join(self.card.systems)}."
+            )
+        if system not in self._loaded:
+            engine = import_module(f"wikimend.suggesters.{self.card.systems[system].engine}")
+            self._loaded[system] = engine.load(self.verified(system))
+        return self._loaded[system]
+
+    def verified(self, name: str) -> Path:
+        """The path of a file or subfolder, once its contents are known to be what training wrote."""
+        for file, checksum in self.card.files.items():
+            if file.partition("/")[0] == name:
+                path = self.folder / file
+                if not path.is_file() or file_checksum(path) != checksum:
+                    raise WikimendError(f"{path} is missing or damaged. Copy or train the model again.")
+        return self.folder / name
+
+
+def file_checksum(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+class _Versioned(msgspec.Struct):
+    format_version: int
+
+
+def _read_card(folder: Path) -> Card:
+    path = folder / CARD_FILE
+    if not path.is_file():
+        raise WikimendError(f"{folder} is not a model: it has no {CARD_FILE}. `wikimend train` makes one.")
+    text = path.read_bytes()
+    try:
+        found = msgspec.json.decode(text, type=_Versioned).format_version
+        if found != FORMAT_VERSION:
+            raise WikimendError(
+                f"The model in {folder} has format {found}, and this wikimend reads format {FORMAT_VERSION}. "
+                "Upgrade wikimend or train the model again."
+            )
+        return msgspec.json.decode(text, type=Card)
+    except msgspec.DecodeError as error:
+        raise WikimendError(f"{path} is damaged ({error}). Copy or train the model again.") from error

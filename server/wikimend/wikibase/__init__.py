@@ -1,0 +1,1 @@
+"""Wikibase: its entities, and the files and APIs that hold them."""
