@@ -3,8 +3,11 @@
 from pathlib import Path
 
 from platformdirs import user_data_path
-from pydantic import Field
+from pydantic import Field, SecretStr
 from pydantic_settings import BaseSettings, SettingsConfigDict
+
+from wikimend.wikibase.page_settings import PageSettings
+from wikimend.wikibase.wiki_settings import WikiSettings
 
 
 class Settings(BaseSettings):
@@ -16,3 +19,14 @@ class Settings(BaseSettings):
         default_factory=lambda: user_data_path("wikimend", appauthor=False),
         description="Folder for the database, models and downloads.",
     )
+    database_url: SecretStr | None = Field(
+        default=None, description="A SQLAlchemy URL. By default, an SQLite file in `home`."
+    )
+    curator: str = Field(
+        default="local",
+        min_length=1,
+        max_length=255,
+        description="The name under which decisions are recorded.",
+    )
+    wiki: WikiSettings = Field(default_factory=WikiSettings, description="The live wiki.")
+    pages: PageSettings = Field(default_factory=PageSettings, description="How linked web pages are fetched.")

@@ -1,0 +1,193 @@
+"""Create the tables."""
+
+from typing import Any
+
+import sqlalchemy as sa
+from alembic import op
+
+revision = "initial"
+down_revision = None
+
+_EXACT_TEXT: dict[str, Any] = {"mysql_charset": "utf8mb4", "mysql_collate": "utf8mb4_bin"}
+
+
+def upgrade() -> None:
+    op.create_table(
+        "causes",
+        sa.Column("digest", sa.String(length=32), nullable=False),
+        sa.Column("violations", sa.Integer(), nullable=False),
+        sa.PrimaryKeyConstraint("digest", name=op.f("pk_causes")),
+        **_EXACT_TEXT,
+    )
+    op.create_table(
+        "jobs",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("kind", sa.String(length=64), nullable=False),
+        sa.Column("parameters", sa.JSON(), nullable=False),
+        sa.Column("state", sa.String(length=16), nullable=False),
+        sa.Column("attempts", sa.Integer(), nullable=False),
+        sa.Column("lease_token", sa.String(length=32), nullable=True),
+        sa.Column("lease_expires_at", sa.Double(), nullable=True),
+        sa.Column("checkpoint", sa.JSON(), nullable=False),
+        sa.Column("done", sa.Double(), nullable=False),
+        sa.Column("total", sa.Double(), nullable=True),
+        sa.Column("message", sa.Text(), nullable=False),
+        sa.Column("created_at", sa.Double(), nullable=False),
+        sa.Column("finished_at", sa.Double(), nullable=True),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_jobs")),
+        **_EXACT_TEXT,
+    )
+    op.create_index(op.f("ix_jobs_state_id"), "jobs", ["state", "id"], unique=False)
+    op.create_table(
+        "snapshots",
+        sa.Column("digest", sa.String(length=32), nullable=False),
+        sa.Column("scored", sa.LargeBinary(length=2147483647), nullable=False),
+        sa.Column("finding", sa.LargeBinary(length=2147483647), nullable=False),
+        sa.PrimaryKeyConstraint("digest", name=op.f("pk_snapshots")),
+        **_EXACT_TEXT,
+    )
+    op.create_table(
+        "wikis",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("name", sa.String(length=190), nullable=False),
+        sa.Column("kind", sa.String(length=16), nullable=False),
+        sa.Column("base_url", sa.Text(), nullable=True),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_wikis")),
+        sa.UniqueConstraint("name", name=op.f("uq_wikis_name")),
+        **_EXACT_TEXT,
+    )
+    op.create_table(
+        "facets",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("wiki_id", sa.Integer(), nullable=False),
+        sa.Column("status", sa.String(length=16), nullable=False),
+        sa.Column("constraint_type", sa.String(length=64), nullable=False),
+        sa.Column("agreement", sa.String(length=16), nullable=False),
+        sa.Column("band", sa.Integer(), nullable=False),
+        sa.Column("violations", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(["wiki_id"], ["wikis.id"], name=op.f("fk_facets_wiki_id")),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_facets")),
+        sa.UniqueConstraint(
+            "wiki_id", "status", "constraint_type", "agreement", "band", name=op.f("uq_facets_wiki_id")
+        ),
+        **_EXACT_TEXT,
+    )
+    op.create_table(
+        "label_words",
+        sa.Column("wiki_id", sa.Integer(), nullable=False),
+        sa.Column("entity_id", sa.String(length=100), nullable=False),
+        sa.Column(
+            "word",
+            sa.String(length=40).with_variant(sa.String(length=40, collation="C"), "postgresql"),
+            nullable=False,
+        ),
+        sa.ForeignKeyConstraint(["wiki_id"], ["wikis.id"], name=op.f("fk_label_words_wiki_id")),
+        sa.PrimaryKeyConstraint("wiki_id", "entity_id", "word", name=op.f("pk_label_words")),
+        **_EXACT_TEXT,
+    )
+    op.create_index(
+        op.f("ix_label_words_word_wiki_id_entity_id"),
+        "label_words",
+        ["word", "wiki_id", "entity_id"],
+        unique=False,
+    )
+    op.create_table(
+        "labels",
+        sa.Column("wiki_id", sa.Integer(), nullable=False),
+        sa.Column("entity_id", sa.String(length=100), nullable=False),
+        sa.Column("language", sa.String(length=64), nullable=False),
+        sa.Column("text", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(["wiki_id"], ["wikis.id"], name=op.f("fk_labels_wiki_id")),
+        sa.PrimaryKeyConstraint("wiki_id", "entity_id", "language", name=op.f("pk_labels")),
+        **_EXACT_TEXT,
+    )
+    op.create_table(
+        "property_counts",
+        sa.Column("property_id", sa.String(length=100), nullable=False),
+        sa.Column("facet_id", sa.Integer(), nullable=False),
+        sa.Column("violations", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(["facet_id"], ["facets.id"], name=op.f("fk_property_counts_facet_id")),
+        sa.PrimaryKeyConstraint("property_id", "facet_id", name=op.f("pk_property_counts")),
+        **_EXACT_TEXT,
+    )
+    op.create_table(
+        "violations",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("wiki_id", sa.Integer(), nullable=False),
+        sa.Column("identity", sa.String(length=32), nullable=False),
+        sa.Column("constraint_id", sa.String(length=100), nullable=False),
+        sa.Column("statement_id", sa.String(length=100), nullable=True),
+        sa.Column("subject_id", sa.String(length=100), nullable=False),
+        sa.Column("other_subject_id", sa.String(length=100), nullable=True),
+        sa.Column("property_id", sa.String(length=100), nullable=False),
+        sa.Column("value_key", sa.String(length=100), nullable=False),
+        sa.Column("snapshot_digest", sa.String(length=32), nullable=False),
+        sa.Column("facet_id", sa.Integer(), nullable=False),
+        sa.Column("repeats", sa.Integer(), nullable=False),
+        sa.Column("position", sa.BigInteger(), nullable=False),
+        sa.Column("seen_at", sa.Double(), nullable=False),
+        sa.ForeignKeyConstraint(["facet_id"], ["facets.id"], name=op.f("fk_violations_facet_id")),
+        sa.ForeignKeyConstraint(["wiki_id"], ["wikis.id"], name=op.f("fk_violations_wiki_id")),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_violations")),
+        sa.UniqueConstraint("identity", name=op.f("uq_violations_identity")),
+        **_EXACT_TEXT,
+    )
+    op.create_index(
+        op.f("ix_violations_facet_id_position_id"), "violations", ["facet_id", "position", "id"], unique=False
+    )
+    op.create_index(
+        op.f("ix_violations_other_subject_id_facet_id"),
+        "violations",
+        ["other_subject_id", "facet_id"],
+        unique=False,
+    )
+    op.create_index(
+        op.f("ix_violations_property_id_facet_id_position_id"),
+        "violations",
+        ["property_id", "facet_id", "position", "id"],
+        unique=False,
+    )
+    op.create_index(
+        op.f("ix_violations_subject_id_facet_id"), "violations", ["subject_id", "facet_id"], unique=False
+    )
+    op.create_index(
+        op.f("ix_violations_value_key_facet_id"), "violations", ["value_key", "facet_id"], unique=False
+    )
+    op.create_table(
+        "decisions",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("request_id", sa.String(length=36), nullable=False),
+        sa.Column("violation_id", sa.Integer(), nullable=False),
+        sa.Column("snapshot_digest", sa.String(length=32), nullable=False),
+        sa.Column("model_version", sa.String(length=64), nullable=False),
+        sa.Column("curator", sa.String(length=255), nullable=False),
+        sa.Column("action", sa.String(length=16), nullable=False),
+        sa.Column("repair_key", sa.String(length=32), nullable=True),
+        sa.Column("takes_back_id", sa.Integer(), nullable=True),
+        sa.Column("saw_recorded_repair", sa.Boolean(), nullable=False),
+        sa.Column("decided_at", sa.Double(), nullable=False),
+        sa.Column("seconds_taken", sa.Double(), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["snapshot_digest"], ["snapshots.digest"], name=op.f("fk_decisions_snapshot_digest")
+        ),
+        sa.ForeignKeyConstraint(["takes_back_id"], ["decisions.id"], name=op.f("fk_decisions_takes_back_id")),
+        sa.ForeignKeyConstraint(["violation_id"], ["violations.id"], name=op.f("fk_decisions_violation_id")),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_decisions")),
+        sa.UniqueConstraint("request_id", name=op.f("uq_decisions_request_id")),
+        sa.UniqueConstraint("takes_back_id", name=op.f("uq_decisions_takes_back_id")),
+        **_EXACT_TEXT,
+    )
+    op.create_index(op.f("ix_decisions_snapshot_digest"), "decisions", ["snapshot_digest"], unique=False)
+    op.create_index(op.f("ix_decisions_violation_id"), "decisions", ["violation_id"], unique=False)
+    op.create_table(
+        "verdicts",
+        sa.Column("decision_id", sa.Integer(), nullable=False),
+        sa.Column("system", sa.String(length=64), nullable=False),
+        sa.Column("place", sa.Integer(), nullable=False),
+        sa.Column("system_title", sa.String(length=64), nullable=False),
+        sa.Column("repair_key", sa.String(length=32), nullable=True),
+        sa.Column("outcome", sa.String(length=16), nullable=False),
+        sa.ForeignKeyConstraint(["decision_id"], ["decisions.id"], name=op.f("fk_verdicts_decision_id")),
+        sa.PrimaryKeyConstraint("decision_id", "system", "place", name=op.f("pk_verdicts")),
+        **_EXACT_TEXT,
+    )

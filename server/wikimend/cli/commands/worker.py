@@ -1,0 +1,21 @@
+import click
+
+
+@click.command("worker")
+@click.option("--until-idle", is_flag=True, help="Stop when no job is waiting.")
+def command(until_idle: bool) -> None:
+    """Run background jobs, and resume those whose worker died."""
+    import logging
+    import signal
+
+    from wikimend.cli.job_handlers import job_handlers
+    from wikimend.db.connection import open_database
+    from wikimend.jobs.runner import work
+    from wikimend.settings import Settings
+
+    logging.basicConfig(format="%(asctime)s %(message)s")
+    logging.getLogger("wikimend").setLevel(logging.INFO)
+    # Like Ctrl-C, a polite stop hands the job back at once, without waiting for its lease to run out.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    settings = Settings()
+    work(open_database(settings), job_handlers(settings), until_idle)

@@ -1,0 +1,1 @@
+"""The queue of violations, and what curators decide about them."""

@@ -1,0 +1,288 @@
+"""The way into the queue, for scans and for recorded cases alike."""
+
+import time
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import Any
+
+from msgspec import structs
+from sqlalchemy import ColumnElement, Engine, bindparam, delete, exists, insert, select, update
+from sqlalchemy.orm import Session
+
+from wikimend.batching import batched
+from wikimend.curation.history import History, load_histories
+from wikimend.curation.labels import Label, load_labels, preferred, save_labels
+from wikimend.curation.mentions import mentioned_ids
+from wikimend.curation.scoring import score
+from wikimend.curation.search import value_key
+from wikimend.curation.snapshots import RecordedRepair, ScoredCase, digest, load_scored, snapshot_columns
+from wikimend.curation.standing import assess, causes
+from wikimend.curation.tally import Tally
+from wikimend.curation.wikis import Wiki, register, writing
+from wikimend.db.schema import MAX_ID_LENGTH, CauseRow, DecisionRow, FacetRow, SnapshotRow, ViolationRow
+from wikimend.repairs.finding import Finding, Simulator
+from wikimend.repairs.repair import PastRepair
+from wikimend.repairs.terms import Term, abbreviate, id_of
+from wikimend.suggesters.model import Model
+
+# Curators' decisions wait while a batch is written, so batches stay short.
+_BATCH_SIZE = 500
+_IDS_PER_BATCH = 5000
+
+
+@dataclass
+class Totals:
+    new: int = 0
+    known: int = 0  # Found again, and updated in place.
+    reopened: int = 0  # Found again after being obsolete.
+    obsolete: int = 0
+
+
+@dataclass
+class _Arrival:
+    identity: str
+    finding: Finding
+    scored: ScoredCase
+    snapshot: dict[str, str | bytes] = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.snapshot = snapshot_columns(self.identity, self.scored, self.finding)
+
+
+class Intake:
+    """Fills one wiki's queue. Every method commits its work, and is safe to repeat."""
+
+    def __init__(self, engine: Engine, wiki: Wiki, model: Model) -> None:
+        self.totals = Totals()
+        self._engine = engine
+        self._wiki_id = register(engine, wiki)
+        self._model = model
+        self._mentioned: set[str] = set()
+
+    def add(self, findings: Iterable[Finding], simulator: Simulator | None = None) -> None:
+        """A violation is known by its constraint and its triples, in any order."""
+        for batch in batched(findings, _BATCH_SIZE):
+            unique: dict[str, Finding] = {}
+            for finding in batch:
+                identity = digest(self._wiki_id, finding.case.constraint.id, sorted(finding.case.triples))
+                unique.setdefault(identity, finding)
+            scored = score(list(unique.values()), self._model, simulator)
+            self._store(list(map(_Arrival, unique, unique.values(), scored)))
+
+    def add_recorded(self, past_repairs: Iterable[PastRepair]) -> None:
+        for batch in batched(past_repairs, _BATCH_SIZE):
+            findings = [Finding(past.case, (), None) for past in batch]
+            arrivals = {}
+            for past, finding, scored in zip(
+                batch, findings, score(findings, self._model, None), strict=True
+            ):
+                recorded = RecordedRepair(past.repair, past.revision_id)
+                identity = digest(self._wiki_id, past.case.constraint.id, past.case.triples, recorded)
+                arrivals[identity] = _Arrival(identity, finding, structs.replace(scored, recorded=recorded))
+            self._store(list(arrivals.values()))
+
+    def keep(self, unknown: Iterable[tuple[str, Term]]) -> None:
+        """Spare from `mark_obsolete` the (statement id, `Constraint.id`) pairs that a scan could not judge."""
+        touch = update(ViolationRow).where(
+            ViolationRow.subject_id == bindparam("subject"),
+            ViolationRow.statement_id == bindparam("statement"),
+            ViolationRow.constraint_id == bindparam("constraint"),
+            ViolationRow.wiki_id == self._wiki_id,
+        )
+        for batch in batched(unknown, _IDS_PER_BATCH):
+            pairs = [
+                {
+                    "subject": statement.partition("$")[0].upper(),
+                    "statement": statement,
+                    "constraint": _short(constraint),
+                }
+                for statement, constraint in batch
+            ]
+            with self._writing() as session:
+                session.connection().execute(touch.values(seen_at=time.time()), pairs)
+
+    def mark_obsolete(
+        self,
+        scan_started_at: float,
+        entity_ids: Iterable[str] | None = None,
+        property_ids: Collection[str] | None = None,
+        constraint_types: Collection[str] | None = None,
+    ) -> None:
+        """Retire what a scan covered but has not found since it started (`time.time()`). `None` covers all.
+
+        A violation belongs to the subject and property of its first triple.
+        """
+        unseen = [ViolationRow.wiki_id == self._wiki_id, ViolationRow.seen_at < scan_started_at]
+        if property_ids is not None:
+            unseen.append(ViolationRow.property_id.in_(property_ids))
+        if constraint_types is not None:
+            unseen.append(FacetRow.constraint_type.in_(constraint_types))
+        if entity_ids is None:
+            self._retire(unseen)
+        for batch in batched(entity_ids or (), _IDS_PER_BATCH):
+            self._retire([*unseen, ViolationRow.subject_id.in_(batch)])
+
+    def queued_subjects(
+        self, involving: Iterable[str] | None = None, property_ids: Collection[str] | None = None
+    ) -> set[str]:
+        """The entities to check again: the subjects of the violations that are not obsolete.
+
+        `involving` narrows them to those with one of these entities on either side, or as the value.
+        """
+        current = (
+            select(ViolationRow.subject_id)
+            .join(FacetRow)
+            .where(FacetRow.wiki_id == self._wiki_id, FacetRow.status != "obsolete")
+        )
+        if property_ids is not None:
+            current = current.where(ViolationRow.property_id.in_(property_ids))
+        columns = (ViolationRow.subject_id, ViolationRow.other_subject_id, ViolationRow.value_key)
+        queries = [current] if involving is None else []
+        for batch in batched(involving or (), _IDS_PER_BATCH):
+            queries += [current.where(column.in_(batch)) for column in columns]
+        with self._engine.connect() as connection:
+            return {subject for query in queries for subject in connection.scalars(query)}
+
+    def add_labels(self, labels: Iterable[tuple[str, str, str]]) -> None:
+        """Store (entity id, language, text). Those of the entities that a case describes come with it."""
+        for batch in batched(map(Label._make, labels), _IDS_PER_BATCH):
+            with self._writing() as session:
+                save_labels(session, self._wiki_id, batch)
+
+    def take_unlabelled(self) -> set[str]:
+        """The ids without a label in the cases and suggestions added since the last call."""
+        mentioned, self._mentioned = self._mentioned, set()
+        with Session(self._engine) as session:
+            return mentioned - load_labels(session, self._wiki_id, mentioned).keys()
+
+    @contextmanager
+    def _writing(self) -> Iterator[Session]:
+        with Session(self._engine) as session, writing(session, self._wiki_id):
+            yield session
+
+    def _store(self, arrivals: Sequence[_Arrival]) -> None:
+        labels = []
+        for arrival in arrivals:
+            self._mentioned |= mentioned_ids(arrival.scored, arrival.finding.case)
+            for term, entity in arrival.finding.case.entities.items():
+                if (entity_id := id_of(term)) and (label := preferred(entity.labels)):
+                    labels.append(Label(entity_id, *label))
+        by_identity = {arrival.identity: arrival for arrival in arrivals}
+        with self._writing() as session:
+            tally = Tally(session, self._wiki_id)
+            known = session.execute(
+                select(ViolationRow, FacetRow.status)
+                .join(FacetRow)
+                .where(ViolationRow.identity.in_(by_identity))
+            ).all()
+            self._update(session, tally, [(row, by_identity.pop(row.identity)) for row, _ in known])
+            self._insert(session, tally, list(by_identity.values()))
+            tally.save()
+            save_labels(session, self._wiki_id, labels)
+        reopened = sum(status == "obsolete" for _, status in known)
+        self.totals.new += len(by_identity)
+        self.totals.known += len(known) - reopened
+        self.totals.reopened += reopened
+
+    def _insert(self, session: Session, tally: Tally, arrivals: list[_Arrival]) -> None:
+        if not arrivals:
+            return
+        assessed = [(arrival, assess(arrival.scored, History())) for arrival in arrivals]
+        assessed.sort(key=lambda pair: -pair[1].chance)
+        repeats = _count_repeats(
+            session,
+            [causes(self._wiki_id, arrival.finding.case, standing.best) for arrival, standing in assessed],
+        )
+        rows = []
+        for (arrival, standing), earlier in zip(assessed, repeats, strict=True):
+            row = _columns(arrival)
+            row["facet_id"] = tally.move(row["property_id"], None, arrival.scored.constraint.type, standing)
+            rows.append(row | {"repeats": earlier, "position": standing.position(earlier)})
+        session.connection().execute(insert(SnapshotRow), [arrival.snapshot for arrival in arrivals])
+        session.connection().execute(insert(ViolationRow).values(wiki_id=self._wiki_id), rows)
+
+    def _update(self, session: Session, tally: Tally, known: list[tuple[ViolationRow, _Arrival]]) -> None:
+        if not known:
+            return
+        _replace_snapshots(session, known)
+        histories = load_histories(session, [row.id for row, _ in known])
+        rows = []
+        for old, arrival in known:
+            standing = assess(arrival.scored, histories[old.id])
+            row = _columns(arrival)
+            tally.remove(old.property_id, old.facet_id)
+            row["facet_id"] = tally.move(row["property_id"], None, arrival.scored.constraint.type, standing)
+            rows.append(row | {"id": old.id, "position": standing.position(old.repeats)})
+        session.execute(update(ViolationRow), rows)
+
+    def _retire(self, conditions: list[ColumnElement[bool]]) -> None:
+        unseen = select(ViolationRow).join(FacetRow).where(FacetRow.status != "obsolete", *conditions)
+        with self._engine.connect() as connection:
+            ids = connection.scalars(unseen.with_only_columns(ViolationRow.id)).all()
+        for batch in batched(ids, _BATCH_SIZE):
+            with self._writing() as session:
+                rows = session.scalars(unseen.where(ViolationRow.id.in_(batch))).all()
+                snapshots = load_scored(session, [row.snapshot_digest for row in rows])
+                histories = load_histories(session, batch)
+                tally = Tally(session, self._wiki_id)
+                for row in rows:
+                    scored = snapshots[row.snapshot_digest]
+                    standing = assess(scored, histories[row.id], obsolete=True)
+                    row.facet_id = tally.move(row.property_id, row.facet_id, scored.constraint.type, standing)
+                tally.save()
+            self.totals.obsolete += len(rows)
+
+
+def _short(term: Term) -> str:
+    return abbreviate(term)[:MAX_ID_LENGTH]
+
+
+def _columns(arrival: _Arrival) -> dict[str, Any]:
+    subject, predicate, value = arrival.scored.triples[0]
+    other_subject = arrival.scored.triples[-1][0]
+    return {
+        "identity": arrival.identity,
+        "constraint_id": _short(arrival.scored.constraint.id),
+        "statement_id": next(iter(arrival.finding.statement_ids), None),
+        "subject_id": _short(subject),
+        "other_subject_id": _short(other_subject) if other_subject != subject else None,
+        "property_id": _short(predicate),
+        "value_key": value_key(value),
+        "snapshot_digest": arrival.snapshot["digest"],
+        "seen_at": time.time(),
+    }
+
+
+def _replace_snapshots(session: Session, known: list[tuple[ViolationRow, _Arrival]]) -> None:
+    """An old snapshot stays only if a decision was made on it."""
+    changed = {
+        row.snapshot_digest: new.snapshot
+        for row, new in known
+        if row.snapshot_digest != new.snapshot["digest"]
+    }
+    if not changed:
+        return
+    connection = session.connection()
+    decided = exists().where(DecisionRow.snapshot_digest == SnapshotRow.digest)
+    connection.execute(delete(SnapshotRow).where(SnapshotRow.digest.in_(changed), ~decided))
+    wanted = [snapshot["digest"] for snapshot in changed.values()]
+    kept = set(connection.scalars(select(SnapshotRow.digest).where(SnapshotRow.digest.in_(wanted))))
+    if missing := [snapshot for snapshot in changed.values() if snapshot["digest"] not in kept]:
+        connection.execute(insert(SnapshotRow), missing)
+
+
+def _count_repeats(session: Session, causes_by_violation: list[list[str]]) -> list[int]:
+    """For each new violation, how many came before it with its commonest cause."""
+    connection = session.connection()
+    involved = CauseRow.digest.in_({cause for found in causes_by_violation for cause in found})
+    stored = connection.execute(select(CauseRow.digest, CauseRow.violations).where(involved))
+    counts = Counter({row.digest: row.violations for row in stored})
+    repeats = []
+    for found in causes_by_violation:
+        repeats.append(max(counts[cause] for cause in found))
+        counts.update(found)
+    connection.execute(delete(CauseRow).where(involved))
+    connection.execute(insert(CauseRow), [{"digest": cause, "violations": n} for cause, n in counts.items()])
+    return repeats

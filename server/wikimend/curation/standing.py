@@ -1,0 +1,83 @@
+"""Where a violation stands, given its suggestions and decisions: its status, and its place in the queue."""
+
+from collections import Counter
+from typing import Literal, TypeAlias
+
+from msgspec import Struct
+
+from wikimend.curation.history import History
+from wikimend.curation.snapshots import Offer, ScoredCase, digest
+from wikimend.repairs.case import Case
+from wikimend.repairs.repair import generalise
+
+Status: TypeAlias = Literal["open", "skipped", "accepted", "rejected", "obsolete"]
+# Of the systems' first suggestions: all the same, some the same, all different, only one, or none.
+Agreement: TypeAlias = Literal["all", "some", "differ", "single", "none"]
+
+CONFIDENCE_BANDS = (0, 50, 70, 90)
+
+# A score that is no probability counts for half, so that a likely calibrated suggestion comes before any.
+_UNCALIBRATED_WEIGHT = 0.5
+# The tenth repeat of a cause counts as half as likely, and the ninetieth as a tenth.
+_REPEAT_PENALTY = 0.1
+_POSITIONS = 2**40
+
+
+class Standing(Struct, frozen=True):
+    status: Status
+    agreement: Agreement
+    best: Offer | None  # The accepted offer, or else the likeliest that is not rejected.
+    chance: float
+
+    @property
+    def band(self) -> int:
+        percent = round(100 * self.best.suggestion.confidence) if self.best else 0
+        return max(band for band in CONFIDENCE_BANDS if band <= max(percent, 0))
+
+    def position(self, repeats: int) -> int:
+        return round(_POSITIONS * (1 - self.chance / (1 + _REPEAT_PENALTY * repeats)))
+
+
+def assess(scored: ScoredCase, history: History, obsolete: bool = False) -> Standing:
+    rejected, accepted = history.rejected_keys, history.accepted_key
+    left = [(key, offer) for offer in scored.offers if (key := offer.repair_key) not in rejected]
+    best, chance = _best([pair for pair in left if pair[0] == accepted] or left, len(scored.answers))
+    status: Status = "open"
+    if obsolete:
+        status = "obsolete"
+    elif accepted:
+        status = "accepted"
+    elif rejected and not left:
+        status = "rejected"
+    elif (standing := history.standing) and standing[-1].action == "skip":
+        status = "skipped"
+    return Standing(status, _agreement(scored), best, chance)
+
+
+def causes(wiki_id: int, case: Case, best: Offer | None) -> list[str]:
+    """What the violations of one mass error share: the constraint, and the value or the fix."""
+    found = [digest(wiki_id, case.constraint.id, case.triples[0][2])]
+    if best is not None:
+        found.append(digest(wiki_id, case.constraint.id, generalise(best.suggestion.repair, case)))
+    return found
+
+
+def _best(offers: list[tuple[str, Offer]], systems: int) -> tuple[Offer | None, float]:
+    if not offers:
+        return None, 0
+    if calibrated := [offer for _, offer in offers if offer.suggestion.calibrated]:
+        best = max(calibrated, key=lambda offer: offer.suggestion.confidence)
+        return best, best.suggestion.confidence
+    support: dict[str, float] = {}
+    for key, offer in offers:
+        support[key] = support.get(key, 0) + offer.suggestion.confidence
+    key, best = max(offers, key=lambda pair: (support[pair[0]], pair[1].suggestion.confidence))
+    return best, _UNCALIBRATED_WEIGHT * support[key] / systems
+
+
+def _agreement(scored: ScoredCase) -> Agreement:
+    firsts = Counter(answer.offers[0].suggestion.repair for answer in scored.answers if answer.offers)
+    if firsts.total() < 2:
+        return "single" if firsts else "none"
+    most = max(firsts.values())
+    return "all" if most == len(scored.answers) else "some" if most > 1 else "differ"

@@ -1,0 +1,157 @@
+"""Queues jobs, and runs them in a worker or in the foreground."""
+
+import logging
+import time
+import uuid
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
+from threading import Event, Thread
+from typing import Any
+
+import msgspec
+from sqlalchemy import ColumnElement, Engine, and_, or_, select, update
+from sqlalchemy.exc import OperationalError
+from sqlalchemy.orm import Session
+
+from wikimend.db.schema import JobRow
+from wikimend.errors import WikimendError
+from wikimend.jobs.job import Handler, Job, LeaseLostError
+
+LEASE_SECONDS = 30.0
+MAX_ATTEMPTS = 3  # A job that keeps killing its worker, without a new checkpoint, is given up.
+_POLL_SECONDS = 1
+
+logger = logging.getLogger(__name__)
+
+
+def enqueue(engine: Engine, kind: str, parameters: Mapping[str, Any]) -> int:
+    """Leave a job for `wikimend worker`. `parameters` must be JSON."""
+    with Session(engine) as session, session.begin():
+        row = JobRow(
+            kind=kind,
+            parameters=dict(parameters),
+            state="waiting",
+            attempts=0,
+            checkpoint={},
+            done=0,
+            message="",
+            created_at=time.time(),
+        )
+        session.add(row)
+        session.flush()
+        return row.id
+
+
+def run_now(
+    engine: Engine, kind: str, parameters: Mapping[str, Any], handler: Handler, resume: bool = True
+) -> None:
+    """Run a job in this process, raising what the handler raises.
+
+    If the last job with these parameters was killed, interrupted or failed, it goes on from its checkpoint.
+    """
+    wanted = msgspec.json.decode(msgspec.json.encode(parameters))
+    with Session(engine) as session:
+        rows = session.scalars(select(JobRow).where(JobRow.kind == kind).order_by(JobRow.id.desc()))
+        last = next((row for row in rows if row.parameters == wanted), None)
+    if last is None or last.state == "done":
+        job = _claim(engine, enqueue(engine, kind, wanted), LEASE_SECONDS)
+    else:
+        job = _claim(engine, last.id, LEASE_SECONDS)
+    assert job is not None
+    if not resume:
+        job.save_checkpoint({})
+    _run(job, handler, when_interrupted="interrupted")
+
+
+def work(
+    engine: Engine,
+    handlers: Mapping[str, Handler],
+    until_idle: bool = False,
+    lease_seconds: float = LEASE_SECONDS,
+) -> None:
+    """Run waiting jobs, and those whose worker died, oldest first."""
+    while True:
+        if job := _claim_next(engine, list(handlers), lease_seconds):
+            logger.info("Job %d (%s) started.", job.id, job.kind)
+            try:
+                _run(job, handlers[job.kind], when_interrupted="waiting")
+            except (WikimendError, OSError) as error:
+                logger.error("Job %d stopped: %s", job.id, error)
+            except Exception:
+                logger.exception("Job %d failed.", job.id)
+            else:
+                logger.info("Job %d is done.", job.id)
+        elif until_idle:
+            return
+        else:
+            time.sleep(_POLL_SECONDS)
+
+
+def _claim_next(engine: Engine, kinds: list[str], lease_seconds: float) -> Job | None:
+    abandoned = and_(JobRow.state == "running", JobRow.lease_expires_at < time.time())
+    free = or_(JobRow.state == "waiting", abandoned)
+    with engine.connect() as connection:
+        candidates = connection.execute(
+            select(JobRow.id, JobRow.attempts).where(free, JobRow.kind.in_(kinds)).order_by(JobRow.id)
+        ).all()
+    for job_id, attempts in candidates:
+        if job := _claim(engine, job_id, lease_seconds, free):
+            if attempts < MAX_ATTEMPTS:
+                return job
+            message = f"Its worker died {attempts} times at the same point. It may need more memory."
+            job.release("failed", message=message, finished_at=time.time())
+    return None
+
+
+def _claim(engine: Engine, job_id: int, lease_seconds: float, *conditions: ColumnElement[bool]) -> Job | None:
+    token = uuid.uuid4().hex
+    with Session(engine) as session, session.begin():
+        session.execute(
+            update(JobRow)
+            .where(JobRow.id == job_id, *conditions)
+            .values(
+                state="running",
+                attempts=JobRow.attempts + 1,
+                lease_token=token,
+                lease_expires_at=time.time() + lease_seconds,
+                finished_at=None,
+            )
+        )
+        row = session.get_one(JobRow, job_id)
+        return Job(engine, row, lease_seconds) if row.lease_token == token else None
+
+
+def _run(job: Job, handler: Handler, when_interrupted: str) -> None:
+    try:
+        with _heartbeat(job):
+            handler(job)
+    except LeaseLostError:
+        raise
+    except Exception as error:
+        expected = isinstance(error, WikimendError | OSError)
+        message = str(error) if expected else "An unexpected error stopped the job; the log has the details."
+        job.release("failed", message=message, finished_at=time.time())
+        raise
+    except BaseException:
+        job.release(when_interrupted, attempts=0)
+        raise
+    job.release("done", finished_at=time.time())
+
+
+@contextmanager
+def _heartbeat(job: Job) -> Iterator[None]:
+    stopped = Event()
+
+    def beat() -> None:
+        while not stopped.wait(job.lease_seconds / 4):
+            # A busy database may answer next time; a lost lease stops the handler at its next write.
+            with suppress(OperationalError, LeaseLostError):
+                job.renew_lease()
+
+    thread = Thread(target=beat, daemon=True)
+    thread.start()
+    try:
+        yield
+    finally:
+        stopped.set()
+        thread.join()
