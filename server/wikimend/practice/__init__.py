@@ -1,0 +1,1 @@
+"""The practice wiki: invented entities and edit history, and the demo that runs on them."""
