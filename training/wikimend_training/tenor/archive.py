@@ -1,0 +1,216 @@
+"""`Archive`: past repairs as arrays, from which a `Memory` of any part of them is quickly built."""
+
+from array import array
+from collections import Counter
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+
+from wikimend.progress import tracked
+from wikimend.repairs.case import Description
+from wikimend.repairs.terms import ENTITY_PREFIX, Term
+from wikimend.suggesters.tenor.clues import case_clues, digest, entity_clues, level_keys, scoped
+from wikimend.suggesters.tenor.memory import Memory
+from wikimend.suggesters.tenor.tables import Floats, Integers, Table, best_of_each, rarity
+from wikimend.suggesters.tenor.templates import ANY, explain, is_portable
+from wikimend.suggesters.tenor.view import SUBCLASS_OF, view_of
+from wikimend_training.corpus import Corpus
+
+_LEVEL_TEMPLATES = 24
+_CLUE_TEMPLATES = 5
+_POSTINGS = 96
+_MAX_KEYS = 1_500_000  # In one table; those with the fewest witnesses go.
+_MAX_LORE_CLUES = 8_000_000
+_LORE_SAMPLE = 5_000  # Rows read to learn which predicates are worth knowing about.
+_LORE_MIN_INCIDENTS = 2
+_LORE_COPIES = 3  # Of one entity's statement, so that holding out one row seldom hides it.
+_MAX_SUPERCLASSES = 30
+
+Mask = NDArray[np.bool_]
+
+
+class _Ballots:
+    """Each ballot is a witness's vote for some templates, filed under several keys."""
+
+    def __init__(self) -> None:
+        self.keys, self.key_counts = array("q"), array("i")
+        self.templates, self.template_counts = array("i"), array("i")
+        self.rows, self.witnesses = array("i"), array("q")
+
+    def add(self, row: int, witness: int, keys: Sequence[int], templates: Sequence[int]) -> None:
+        self.rows.append(row)
+        self.witnesses.append(witness)
+        self.keys.extend(keys)
+        self.key_counts.append(len(keys))
+        self.templates.extend(templates)
+        self.template_counts.append(len(templates))
+
+
+class _Poll:
+    """Ballots sorted by key and witness, so that counting any part of them takes linear time."""
+
+    def __init__(self, ballots: _Ballots, template_count: int) -> None:
+        self.rows = np.array(ballots.rows, np.int32)
+        starts = _starts(np.array(ballots.template_counts, np.int32))
+        self.choices = csr_array(
+            (np.ones(starts[-1], np.float32), np.array(ballots.templates, np.int32), starts),
+            shape=(len(self.rows), template_count),
+        )
+        witnesses = np.array(ballots.witnesses, np.int64)
+        keys = np.array(ballots.keys, np.int64)
+        owners = np.repeat(np.arange(len(self.rows), dtype=np.int32), np.array(ballots.key_counts, np.int32))
+        order = np.lexsort((witnesses[owners], keys))
+        keys, self.ballots = keys[order], owners[order]
+        del order, owners
+        new_key = _changes(keys)
+        self.keys = keys[new_key]
+        self.key_numbers = np.cumsum(new_key, dtype=np.int32) - 1
+        self.votes = np.cumsum(new_key | _changes(witnesses[self.ballots]), dtype=np.int32) - 1
+
+    def count(self, known: Mask) -> tuple[Floats, csr_array]:
+        """Each key's witnesses, and the share of its witness's one vote that each ballot has under each key."""
+        live = known[self.rows][self.ballots]
+        votes, key_numbers = self.votes[live], self.key_numbers[live]
+        shares = (1 / np.maximum(np.bincount(votes), 1)).astype(np.float32)[votes]
+        witnesses = np.bincount(key_numbers[_changes(votes)], minlength=len(self.keys)).astype(np.float32)
+        starts = _starts(np.bincount(key_numbers, minlength=len(self.keys)))
+        shape = len(self.keys), len(self.rows)
+        return witnesses, csr_array((shares, self.ballots[live], starts), shape=shape)
+
+    def tally(self, known: Mask, limit: int) -> Table:
+        witnesses, shares = self.count(known)
+        kept = _commonest(witnesses)
+        votes = shares[kept] @ self.choices
+        votes.sort_indices()
+        return _table(self.keys[kept], witnesses[kept], votes, votes.data, limit)
+
+    def index(self, known: Mask) -> Table:
+        """Ballots by key, with unit-length TF-IDF weights. A common key lists a sample of its ballots."""
+        witnesses, shares = self.count(known)
+        weights = np.repeat(rarity(witnesses, len(self.rows)), np.diff(shares.indptr))
+        lengths = np.sqrt(np.bincount(shares.indices, weights**2, len(self.rows))).astype(np.float32)
+        shares.data = weights / lengths[shares.indices]
+        kept = _commonest(witnesses)
+        postings = shares[kept]
+        # The same ballots are favoured under every key, so that their similarities come out whole.
+        favour = np.random.default_rng(0).random(len(self.rows), np.float32)
+        return _table(self.keys[kept], witnesses[kept], postings, favour[postings.indices], _POSTINGS)
+
+
+class Archive:
+    def __init__(self, corpus: Corpus) -> None:
+        self._corpus = corpus
+        self._numbers: dict[str, int] = {}
+        self._parents: dict[Term, set[Term]] = {}
+        self._lore_predicates = _predicates_to_know(corpus)
+        self._copies: Counter[int] = Counter()
+        levels, clues, lore = _Ballots(), _Ballots(), _Ballots()
+        incidents = corpus.incidents.tolist()
+        for row, past in enumerate(tracked(corpus, "Tenor: remembering repairs", len(corpus))):
+            view = view_of(past.case)
+            templates = explain(view, past.repair)
+            numbers = self._number(templates)
+            family_key, *keys = level_keys(view)
+            levels.add(row, incidents[row], [family_key], self._number(filter(is_portable, templates)))
+            levels.add(row, incidents[row], keys, numbers)
+            focus_clues = entity_clues(view.focus, view.entity(view.focus))
+            clues.add(row, incidents[row], scoped(view.goal, case_clues(view, focus_clues)), numbers)
+            for term, entity in past.case.entities.items():
+                self._learn_of(term, entity, row, lore)
+        del self._copies
+        self._templates = list(self._numbers)
+        self._is_shape = np.array([template.split("\t")[2] == ANY for template in self._templates], bool)
+        self._superclasses = _ancestors(self._parents)
+        self._levels, self._clues, self._lore = (
+            _Poll(ballots, len(self._templates)) for ballots in (levels, clues, lore)
+        )
+
+    def memory(self, known: Mask) -> Memory:
+        """What is known if only these rows have happened."""
+        return Memory(
+            templates=self._templates,
+            is_shape=self._is_shape,
+            superclasses=self._superclasses,
+            levels=self._levels.tally(known, _LEVEL_TEMPLATES),
+            rules=self._clues.tally(known, _CLUE_TEMPLATES),
+            lore=self._lore.tally(known, _CLUE_TEMPLATES),
+            index=self._clues.index(known),
+            explanation_starts=self._clues.choices.indptr,
+            explanations=self._clues.choices.indices,
+            incidents=self._corpus.incidents,
+            revision_ids=self._corpus.revision_ids,
+        )
+
+    def _number(self, templates: Iterable[str]) -> list[int]:
+        return [self._numbers.setdefault(template, len(self._numbers)) for template in templates]
+
+    def _learn_of(self, term: Term, entity: Description, row: int, lore: _Ballots) -> None:
+        """An entity that has a statement shows what entities like it would be given."""
+        if parents := entity.facts.get(SUBCLASS_OF):
+            self._parents.setdefault(term, set()).update(parents)
+        if len(lore.keys) > _MAX_LORE_CLUES:
+            return
+        clues = None
+        for predicate, deleted in self._lore_predicates:
+            if not (values := [v for v in entity.facts.get(predicate, ()) if v.startswith(ENTITY_PREFIX)]):
+                continue
+            self._copies[copy := digest(f"{term}{predicate}{deleted}{values}")] += 1
+            if self._copies[copy] <= _LORE_COPIES:
+                clues = clues or entity_clues(term, entity)
+                templates = [f"?focus\t?wanted\t{value}\t{deleted}" for value in values[:8]]
+                lore.add(row, digest(term), scoped(predicate + deleted, clues), self._number(templates))
+
+
+def _predicates_to_know(corpus: Corpus) -> list[tuple[Term, str]]:
+    """The predicates for which repairs have to find an entity, each with the triple that it replaces."""
+    incidents: dict[tuple[Term, str], set[int]] = {}
+    for row in range(0, len(corpus), len(corpus) // _LORE_SAMPLE + 1):
+        past = corpus[row]
+        view = view_of(past.case)
+        add = past.repair.add
+        if add and add[:2] == (view.focus, view.wanted) and view.lore_scope and add[2] != view.partner:
+            incidents.setdefault(view.lore_scope, set()).add(int(corpus.incidents[row]))
+    return [scope for scope, found in incidents.items() if len(found) >= _LORE_MIN_INCIDENTS]
+
+
+def _ancestors(parents: dict[Term, set[Term]]) -> dict[Term, tuple[Term, ...]]:
+    """Each class's nearest superclasses."""
+    ancestors = {}
+    for start in parents:
+        found = sorted(parents[start])
+        for ancestor in found:
+            if len(found) >= _MAX_SUPERCLASSES:
+                break
+            found += sorted(parents.get(ancestor, set()).difference(found))
+        ancestors[start] = tuple(found[:_MAX_SUPERCLASSES])
+    return ancestors
+
+
+def _commonest(witnesses: Floats) -> Integers:
+    kept = np.flatnonzero(witnesses)
+    if len(kept) > _MAX_KEYS:
+        kept = np.sort(kept[np.argsort(-witnesses[kept], kind="stable")[:_MAX_KEYS]])
+    return kept
+
+
+def _table(keys: Integers, witnesses: Floats, entries: csr_array, priority: Floats, limit: int) -> Table:
+    """Each key keeps the `limit` entries with the highest priority."""
+    lengths = np.diff(entries.indptr)
+    owners = np.repeat(np.arange(len(keys), dtype=np.int32), lengths)
+    kept = (lengths <= limit)[owners]
+    crowded = np.flatnonzero(~kept)
+    kept[crowded[best_of_each(owners[crowded], priority[crowded], limit)]] = True
+    starts = _starts(np.minimum(lengths, limit))
+    return Table(keys, witnesses, starts, entries.indices[kept].astype(np.int32), entries.data[kept])
+
+
+def _starts(lengths: Integers) -> Integers:
+    return np.concatenate([[0], np.cumsum(lengths)]).astype(np.int32)
+
+
+def _changes(values: Integers) -> Mask:
+    changes = np.ones(len(values), bool)
+    changes[1:] = values[1:] != values[:-1]
+    return changes
