@@ -31,7 +31,7 @@ class Reply:
 
 
 class LoopbackWiki(Pages):
-    """Use it in a `with` block, fill it with `save` or `load_export`, and point the product at `settings()`."""
+    """Use it in a `with` block, fill it with `save` or `load_export`, and pass on its `settings()`."""
 
     def __init__(self, **namespaces):
         super().__init__(**namespaces)

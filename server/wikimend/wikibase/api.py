@@ -80,7 +80,7 @@ class WikiClient:
             position = reply["continue"]
 
     def entities(self, ids: Iterable[str], **parameters: Parameter) -> dict[str, Document]:
-        """Entities by the (upper-case) id asked for; a redirect gives its target. Missing ones are left out."""
+        """Entities by the upper-case id asked for, without the missing. A redirect gives its target."""
         found: dict[str, Document] = {}
         for batch in batched(dict.fromkeys(ids), MAX_IDS_PER_REQUEST):
             while batch:
@@ -122,7 +122,8 @@ class WikiClient:
             if body.startswith(b"{"):
                 raise WikiUnavailableError(f"The reply from {host} broke off.") from error
             raise WikiError(
-                f"{self.settings.api_url} does not answer like a wiki's api.php. Check WIKIMEND_WIKI__API_URL."
+                f"{self.settings.api_url} does not answer like a wiki's api.php. "
+                "Check WIKIMEND_WIKI__API_URL."
             ) from error
         if details := reply.get("error") or next(iter(reply.get("errors", ())), None):
             refusal = ApiError(host, details if isinstance(details, dict) else {"info": details})

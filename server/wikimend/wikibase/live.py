@@ -1,0 +1,118 @@
+"""A live wiki as a `KnowledgeBase`. A look-up that fails says "cannot know"."""
+
+import time
+from collections import OrderedDict
+from collections.abc import Callable, Collection, Iterable, Sequence
+from typing import NamedTuple, TypeVar
+
+import msgspec
+
+from wikimend.batching import batched
+from wikimend.wikibase.api import MAX_IDS_PER_REQUEST, WikiClient
+from wikimend.wikibase.entities import Entity, Snak, decode_entity
+from wikimend.wikibase.holder_queries import VALUES_PER_QUERY, RdfValue, query_holders, rdf_value
+from wikimend.wikibase.ids import is_entity_id, page_id_of
+from wikimend.wikibase.knowledge import Absent, Holders, KnowledgeBase, part_of
+from wikimend.wikibase.sparql import QueryService
+from wikimend.wikibase.transport import Wait, WikiError, wait_aloud
+from wikimend.wikibase.wiki_settings import WikiSettings
+
+T = TypeVar("T")
+
+CACHE_SECONDS = 600
+CACHE_BYTES = 100_000_000
+# A service that just failed is left alone, so that each look-up does not wait for it in turn.
+REST_SECONDS = 60
+
+_ENTITY_PARTS = ("info", "datatype", "labels", "descriptions", "claims")
+_LEAST_CACHED_BYTES = 500
+_CANNOT_KNOW = Holders((), complete=False)
+
+
+class _Cached(NamedTuple):
+    entity: Entity | Absent
+    size: int
+    read_at: float
+
+
+class LiveKnowledgeBase(KnowledgeBase):
+    def __init__(self, settings: WikiSettings, wait: Wait = wait_aloud) -> None:
+        self.client = WikiClient(settings, wait)
+        self.queries = QueryService(settings, wait)
+        self.problems: dict[str, None] = {}  # Why look-ups failed, each reason once.
+        self._cache: OrderedDict[str, _Cached] = OrderedDict()
+        self._cached_bytes = 0
+        self._holders: dict[RdfValue, Holders] = {}
+        self._resting_until: dict[object, float] = {}
+
+    def read(self, ids: Collection[str]) -> dict[str, Entity | Absent]:
+        """The present state of whole entities. Unlike the look-ups, this raises `WikiError`."""
+        found = self._fetch(ids)
+        self._resting_until.pop(self.client, None)
+        self._holders.clear()
+        return found
+
+    def forget(self, ids: Iterable[str]) -> None:
+        """Drop entities that have changed, and the redirects that lead to them."""
+        changed = set(ids)
+        for key, (entity, _, _) in list(self._cache.items()):
+            if key in changed or (isinstance(entity, Entity) and entity.id in changed):
+                self._drop(key)
+
+    def entities(self, ids: Collection[str]) -> dict[str, Entity | Absent]:
+        self._expire()
+        pages = dict.fromkeys(page_id_of(each) for each in ids if is_entity_id(each) and each[0] in "QPL")
+        found = {page: self._cache[page].entity for page in pages if page in self._cache}
+        for batch in batched((page for page in pages if page not in found), MAX_IDS_PER_REQUEST):
+            found |= self._attempt(self.client, self._fetch, batch) or {}
+        return {each: part_of(found.get(page_id_of(each), Absent.UNKNOWN), each) for each in ids}
+
+    def holders(self, snaks: Sequence[Snak]) -> list[Holders]:
+        properties = self.entities({snak.property for snak in snaks if snak.datatype is None})
+        values = [
+            rdf_value(snak, snak.datatype or getattr(properties[snak.property], "datatype", None))
+            for snak in snaks
+        ]
+        wanted = dict.fromkeys(value for value in values if value and value not in self._holders)
+        for batch in batched(wanted, VALUES_PER_QUERY):
+            self._holders |= self._attempt(self.queries, self._query, batch) or {}
+        return [self._holders.get(value, _CANNOT_KNOW) if value else _CANNOT_KNOW for value in values]
+
+    def _query(self, values: Sequence[RdfValue]) -> dict[RdfValue, Holders]:
+        return query_holders(self.queries, values)
+
+    def _fetch(self, ids: Collection[str]) -> dict[str, Entity | Absent]:
+        documents = self.client.entities(ids, props=_ENTITY_PARTS)
+        found: dict[str, Entity | Absent] = {}
+        for entity_id in ids:
+            data = msgspec.json.encode(documents[entity_id]) if entity_id in documents else b""
+            try:
+                entity = found[entity_id] = decode_entity(data) if data else Absent.MISSING
+            except ValueError as error:
+                self.problems[f"{entity_id} cannot be read: {error}."] = None
+                entity = found[entity_id] = Absent.UNKNOWN
+            self._drop(entity_id)
+            self._cache[entity_id] = _Cached(entity, max(len(data), _LEAST_CACHED_BYTES), time.monotonic())
+            self._cached_bytes += self._cache[entity_id].size
+        return found
+
+    def _attempt(self, service: object, look_up: Callable[..., T], batch: Sequence[object]) -> T | None:
+        if time.monotonic() < self._resting_until.get(service, 0):
+            return None
+        try:
+            return look_up(batch)
+        except WikiError as error:
+            self.problems[str(error)] = None
+            self._resting_until[service] = time.monotonic() + REST_SECONDS
+            return None
+
+    def _expire(self) -> None:
+        while self._cache:
+            key, oldest = next(iter(self._cache.items()))
+            if self._cached_bytes <= CACHE_BYTES and time.monotonic() - oldest.read_at < CACHE_SECONDS:
+                return
+            self._drop(key)
+
+    def _drop(self, key: str) -> None:
+        if cached := self._cache.pop(key, None):
+            self._cached_bytes -= cached.size
