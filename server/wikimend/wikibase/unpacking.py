@@ -1,35 +1,37 @@
 """Opens a dump that is plain, gzip or bzip2."""
 
 import bz2
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from io import BufferedIOBase, BufferedReader
+from functools import partial
+from io import BufferedReader
 from pathlib import Path
-from typing import cast
+from typing import TypeAlias
 
-from isal import igzip, isal_zlib
+from isal import igzip_lib
 
 from wikimend.errors import WikimendError
 
 # What reading raises where a packed file is cut short or damaged.
-BREAKS: tuple[type[Exception], ...] = (EOFError, OSError, isal_zlib.error)
+BREAKS: tuple[type[Exception], ...] = (EOFError, OSError, igzip_lib.IsalError)
 
 _READ_BYTES = 1 << 16
+
+_Decompressor: TypeAlias = "bz2.BZ2Decompressor | igzip_lib.IgzipDecompressor"
 
 
 class Unpacker:
     def __init__(self, file: BufferedReader) -> None:
         self._file = file
-        self._stream: BufferedIOBase = file
+        self._blocks: Iterator[bytes] = iter(partial(file.read1, _READ_BYTES), b"")
         if file.peek(3).startswith(b"\x1f\x8b"):
-            self._stream = cast(BufferedIOBase, igzip.IGzipFile(fileobj=file))  # type: ignore[no-untyped-call]
+            self._blocks = _unpack(self._blocks, partial(igzip_lib.IgzipDecompressor, igzip_lib.DECOMP_GZIP))
         elif file.peek(3).startswith(b"BZh"):
-            self._stream = bz2.BZ2File(file)
+            self._blocks = _unpack(self._blocks, bz2.BZ2Decompressor)
 
     def read(self) -> bytes:
         """The next block; empty at the end."""
-        # `read1` hands over what precedes a break, where `read` would lose it.
-        return self._stream.read1(_READ_BYTES)
+        return next(self._blocks, b"")
 
     @property
     def bytes_read(self) -> int:
@@ -45,3 +47,17 @@ def unpacked(path: Path) -> Iterator[Unpacker]:
         raise WikimendError(f"Cannot read {path}: {error.strerror}.") from error
     with file:
         yield Unpacker(file)
+
+
+def _unpack(blocks: Iterator[bytes], new_decompressor: Callable[[], _Decompressor]) -> Iterator[bytes]:
+    """isal's own file object drops the last block before a break. Dumps are many streams, end to end."""
+    packed = b""
+    while packed := packed or next(blocks, b""):
+        decompressor = new_decompressor()
+        while not decompressor.eof:
+            if block := decompressor.decompress(packed, _READ_BYTES):
+                yield block
+            packed = b""
+            if not block and not decompressor.eof and not (packed := next(blocks, b"")):
+                raise EOFError("the packed data ends early")
+        packed = decompressor.unused_data
