@@ -9,6 +9,7 @@ from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, T
 
 T = TypeVar("T")
 
+_WORTH_A_BAR = 10_000
 _console = Console(stderr=True)
 
 
@@ -31,6 +32,10 @@ def progress_bar(description: str, total: float | None) -> Iterator[Callable[[fl
 
 
 def tracked(items: Iterable[T], description: str, total: int) -> Iterator[T]:
+    """The items, with a bar if there are enough of them to wait for."""
+    if total < _WORTH_A_BAR:
+        yield from items
+        return
     with progress_bar(description, total) as advance:
         for item in items:
             yield item

@@ -1,0 +1,1 @@
+"""Trains Bass and its variants."""
