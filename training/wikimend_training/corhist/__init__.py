@@ -1,0 +1,1 @@
+"""Mines the correction rules of CorHist and CorHist+."""
