@@ -3,6 +3,10 @@ import os
 import pytest
 from hypothesis import HealthCheck, settings
 
+from tests.command_line import wikimend
+from tests.shared_data import shared
+from tests.tiny_data import write_data
+
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=[HealthCheck.too_slow]
 )
@@ -18,3 +22,24 @@ def _own_settings(tmp_path_factory):
                 patch.delenv(name)
         patch.setenv("WIKIMEND_HOME", str(tmp_path_factory.mktemp("home")))
         yield
+
+
+@pytest.fixture(scope="session")
+def tiny_data(tmp_path_factory):
+    """Not to be changed: copy it first."""
+    return write_data(tmp_path_factory.mktemp("tiny-data"))
+
+
+@pytest.fixture(scope="session")
+def tiny_model(tiny_data, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("tiny") / "model"
+    wikimend("train", tiny_data, "--out", folder)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def sample_model(tmp_path_factory):
+    """The default systems, trained on the real sample."""
+    folder = tmp_path_factory.mktemp("sample") / "model"
+    wikimend("train", shared("bass-sample"), "--out", folder)
+    return folder

@@ -13,7 +13,7 @@ try:
     import tf2onnx
 except ModuleNotFoundError as error:
     raise WikimendError(
-        f"Training a network needs {error.name}. Install wikimend with its `train` extra, as `make install` does."
+        f"Training a network needs {error.name}. Install wikimend with its `train` extra."
     ) from error
 
 tf.get_logger().setLevel("ERROR")

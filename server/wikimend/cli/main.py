@@ -1,6 +1,7 @@
 """The `wikimend` command: finds its subcommands and turns expected failures into messages."""
 
 import pkgutil
+import signal
 from importlib import import_module
 from importlib.metadata import entry_points
 
@@ -40,3 +41,5 @@ class _LazyGroup(click.Group):
 @click.version_option(package_name="wikimend")
 def main() -> None:
     """Find Wikidata's constraint violations, learn how people fix them, and offer the fix."""
+    # Being told to stop then cleans up just as Ctrl-C does.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)

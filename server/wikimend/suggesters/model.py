@@ -30,7 +30,9 @@ class Card(msgspec.Struct, frozen=True):
     version: str  # A digest of `files`: the same weights have the same version.
     trained_at: str
     seed: int
+    paper_preset: bool
     data_checksum: str
+    splits: tuple[str, ...]
     training_rows: int
     malformed_rows: int
     systems: dict[str, SystemCard]
@@ -53,8 +55,7 @@ class Model:
                 f"The model in {self.folder} has no system {system!r}; it has {', '.join(self.card.systems)}."
             )
         if system not in self._loaded:
-            engine = import_module(f"wikimend.suggesters.{self.card.systems[system].engine}")
-            self._loaded[system] = engine.load(self.verified(system))
+            self._loaded[system] = load_suggester(self.card.systems[system].engine, self.verified(system))
         return self._loaded[system]
 
     def verified(self, name: str) -> Path:
@@ -65,6 +66,11 @@ class Model:
                 if not path.is_file() or file_checksum(path) != checksum:
                     raise WikimendError(f"{path} is missing or damaged. Copy or train the model again.")
         return self.folder / name
+
+
+def load_suggester(engine: Engine, folder: Path) -> Suggester:
+    suggester: Suggester = import_module(f"wikimend.suggesters.{engine}").load(folder)
+    return suggester
 
 
 def file_checksum(path: Path) -> str:

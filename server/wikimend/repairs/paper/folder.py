@@ -118,7 +118,7 @@ def _read_lines(path: Path, advance: Callable[[float], None]) -> Iterator[tuple[
                     advance(packed.tell() - position)
                     position = packed.tell()
             advance(packed.tell() - position)
-    except (EOFError, gzip.BadGzipFile, isal_zlib.error) as error:
+    except (EOFError, gzip.BadGzipFile, isal_zlib.error) as error:  # type: ignore[misc]
         raise WikimendError(
             f"{path} is truncated or damaged after line {number} ({error}). Download or copy it again."
         ) from error

@@ -1,0 +1,1 @@
+"""Scores suggesters against what editors really did."""
