@@ -6,6 +6,7 @@ from platformdirs import user_data_path
 from pydantic import Field, SecretStr
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
+from wikimend.constraints.settings import ConstraintSettings
 from wikimend.wikibase.page_settings import PageSettings
 from wikimend.wikibase.wiki_settings import WikiSettings
 
@@ -29,4 +30,7 @@ class Settings(BaseSettings):
         description="The name under which decisions are recorded.",
     )
     wiki: WikiSettings = Field(default_factory=WikiSettings, description="The live wiki.")
+    constraints: ConstraintSettings = Field(
+        default_factory=ConstraintSettings, description="The ids by which constraints are recognised."
+    )
     pages: PageSettings = Field(default_factory=PageSettings, description="How linked web pages are fetched.")

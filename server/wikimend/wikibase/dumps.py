@@ -1,23 +1,19 @@
 """Reads files of entities: dumps (an array or lines) and saved API responses; plain, gzip or bzip2."""
 
-import bz2
 import codecs
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from io import BufferedIOBase
 from pathlib import Path
-from typing import cast
 
 import msgspec
-from isal import igzip, isal_zlib
 
 from wikimend.errors import WikimendError
 from wikimend.wikibase.entities import Entity, decode_entity
 from wikimend.wikibase.ids import is_entity_id
+from wikimend.wikibase.unpacking import BREAKS, unpacked
 
 # Wikidata caps an entity at 3 MB in storage; as JSON with escapes it can be several times that.
 MAX_LINE_BYTES = 64 << 20
-_READ_BYTES = 1 << 16
+NOTED_DAMAGE = 10
 _PUNCTUATION = (b"", b"[", b"]")
 
 
@@ -115,9 +111,10 @@ class DumpReader:
 
     def _lines(self) -> Iterator[bytes]:
         pending = bytearray()
-        with self._open() as read:
+        with unpacked(self.path) as file:
             try:
-                while block := read():
+                while block := file.read():
+                    self.bytes_read = file.bytes_read
                     *lines, rest = block.split(b"\n")
                     if lines:
                         lines[0] = b"".join((pending, lines[0]))
@@ -128,7 +125,7 @@ class DumpReader:
                         self._line += 1
                         self._damaged(f"the line is over {MAX_LINE_BYTES >> 20} MB, so reading stopped")
                         return
-            except (EOFError, OSError, isal_zlib.error) as error:
+            except BREAKS as error:
                 self._line += 1
                 self._damaged(f"the dump breaks off here ({error})")
                 return
@@ -141,27 +138,6 @@ class DumpReader:
 
     def _damaged(self, cause: str) -> None:
         self.damage.append(Damage(self.path.name, self._line, cause))
-
-    @contextmanager
-    def _open(self) -> Iterator[Callable[[], bytes]]:
-        try:
-            file = self.path.open("rb")
-        except OSError as error:
-            raise WikimendError(f"Cannot read {self.path}: {error.strerror}.") from error
-        with file:
-            stream: BufferedIOBase = file
-            if file.peek(3).startswith(b"\x1f\x8b"):
-                stream = cast(BufferedIOBase, igzip.IGzipFile(fileobj=file))  # type: ignore[no-untyped-call]
-            elif file.peek(3).startswith(b"BZh"):
-                stream = bz2.BZ2File(file)
-
-            def read() -> bytes:
-                # `read1` hands over what precedes a break, where `read` would lose it.
-                block = stream.read1(_READ_BYTES)
-                self.bytes_read = file.tell() if file.seekable() else 0
-                return block
-
-            yield read
 
 
 def decode_record(file: str, line: int, data: bytes, report: Callable[[Damage], None]) -> Entity | None:
@@ -191,3 +167,10 @@ def read_redirects(path: Path) -> dict[str, str]:
 
 def _starts_document(line: bytes) -> bool:
     return line == b"{" or (line.startswith(b"[") and line != b"[")
+
+
+def damage_notes(damage: list[Damage], count: int) -> list[str]:
+    """For users: the first few of `count` faults and the last one, where a file usually breaks off."""
+    shown = damage if len(damage) <= NOTED_DAMAGE else [*damage[: NOTED_DAMAGE - 1], damage[-1]]
+    notes = [f"{fault}. The rest was kept." for fault in shown]
+    return notes if count == len(shown) else [*notes, f"In all, {count:,} lines could not be read."]

@@ -12,6 +12,8 @@ from wikimend.wikibase.ids import entity_type_of
 from wikimend.wikibase.values import EntityValue, Value, entity_value
 
 Rank: TypeAlias = Literal["preferred", "normal", "deprecated"]
+Context: TypeAlias = Literal["statement", "qualifier", "reference"]  # Where a snak stands.
+CONTEXTS: tuple[Context, ...] = ("statement", "qualifier", "reference")
 
 _T = TypeVar("_T")
 if TYPE_CHECKING:
@@ -122,6 +124,21 @@ class Entity(Struct, frozen=True, omit_defaults=True, gc=False):
 
     def statement(self, statement_id: str) -> Statement | None:
         return next((statement for statement in self.statements() if statement.id == statement_id), None)
+
+    def snaks_in(self, context: Context) -> "Iterator[tuple[Statement, Reference | None, Snak]]":
+        """Each snak of that context, with the statement and the reference that hold it."""
+        for statement in self.statements():
+            if context == "statement":
+                yield statement, None, statement.mainsnak
+            elif context == "qualifier":
+                for snaks in statement.qualifiers.values():
+                    for snak in snaks:
+                        yield statement, None, snak
+            else:
+                for reference in statement.references:
+                    for snaks in reference.snaks.values():
+                        for snak in snaks:
+                            yield statement, reference, snak
 
     def best(self, property_id: str) -> Sequence[Statement]:
         return best_ranked(self.claims.get(property_id, ()))

@@ -8,7 +8,7 @@ from typing import TypeAlias
 
 from msgspec import Struct
 
-from wikimend.wikibase.entities import Entity, Snak
+from wikimend.wikibase.entities import Context, Entity, Snak
 from wikimend.wikibase.ids import page_id_of
 from wikimend.wikibase.values import simple_value
 
@@ -31,6 +31,8 @@ class Holders(Struct, frozen=True, gc=False):
 
 
 class KnowledgeBase(ABC):
+    has_outlines = False  # True where `outlines` is cheaper than `entities`.
+
     @abstractmethod
     def entities(self, ids: Collection[str]) -> Mapping[str, Entity | Absent]:
         """An answer for every id. A redirect gives its target, whose `id` then differs from the key."""
@@ -38,6 +40,10 @@ class KnowledgeBase(ABC):
     @abstractmethod
     def holders(self, snaks: Sequence[Snak]) -> Sequence[Holders]:
         """For each snak with a value, who has it in a main statement that is not deprecated."""
+
+    def holders_in(self, context: Context, snaks: Sequence[Snak]) -> Sequence[Holders]:
+        """As `holders`, for any context. Few sources can search qualifiers and references."""
+        return self.holders(snaks) if context == "statement" else [Holders((), complete=False)] * len(snaks)
 
     def outlines(self, ids: Collection[str]) -> Mapping[str, Entity | Absent]:
         """As `entities`, but terms, qualifiers, references and statement ids may be left out to save time."""
@@ -108,6 +114,19 @@ class MemoryKnowledgeBase(KnowledgeBase):
             Holders(tuple(islice(ids, HOLDER_LIMIT)), self.complete and len(ids) <= HOLDER_LIMIT)
             for ids in found
         ]
+
+    def holders_in(self, context: Context, snaks: Sequence[Snak]) -> list[Holders]:
+        if context == "statement":
+            return self.holders(snaks)
+        # Rarely asked, so one pass over everything beats keeping an index.
+        found: dict[ValueKey, dict[str, None]] = {value_key(snak): {} for snak in snaks}
+        properties = {snak.property for snak in snaks}
+        for part in (part for entity in self.by_id.values() for part in entity.parts):
+            for _, _, snak in part.snaks_in(context):
+                if snak.property in properties and (ids := found.get(value_key(snak))) is not None:
+                    ids[part.id] = None
+        holders = {key: Holders(tuple(ids), self.complete) for key, ids in found.items()}
+        return [holders[value_key(snak)] for snak in snaks]
 
     def _index(self, entity: Entity) -> None:
         if self._holders is not None:

@@ -1,0 +1,1 @@
+"""Property constraints: reading them, checking entities against them, and simulating repairs."""
