@@ -164,7 +164,7 @@ def upgrade() -> None:
         sa.Column("action", sa.String(length=16), nullable=False),
         sa.Column("repair_key", sa.String(length=32), nullable=True),
         sa.Column("takes_back_id", sa.Integer(), nullable=True),
-        sa.Column("saw_recorded_repair", sa.Boolean(), nullable=False),
+        sa.Column("closes_case", sa.Boolean(), nullable=False),
         sa.Column("decided_at", sa.Double(), nullable=False),
         sa.Column("seconds_taken", sa.Double(), nullable=True),
         sa.ForeignKeyConstraint(

@@ -59,7 +59,7 @@ class Intake:
         self._engine = engine
         self._wiki_id = register(engine, wiki)
         self._model = model
-        self._mentioned: set[str] = set()
+        self.mentioned: set[str] = set()  # Ids in what was added since the last `take_unlabelled`.
 
     def add(self, findings: Iterable[Finding], simulator: Simulator | None = None) -> None:
         """A violation is known by its constraint and its triples, in any order."""
@@ -84,7 +84,7 @@ class Intake:
             self._store(list(arrivals.values()))
 
     def keep(self, unknown: Iterable[tuple[str, Term]]) -> None:
-        """Spare from `mark_obsolete` the (statement id, `Constraint.id`) pairs that a scan could not judge."""
+        """Spare from `mark_obsolete` what a scan could not judge: (statement id, `Constraint.id`) pairs."""
         touch = update(ViolationRow).where(
             ViolationRow.subject_id == bindparam("subject"),
             ViolationRow.statement_id == bindparam("statement"),
@@ -153,7 +153,7 @@ class Intake:
 
     def take_unlabelled(self) -> set[str]:
         """The ids without a label in the cases and suggestions added since the last call."""
-        mentioned, self._mentioned = self._mentioned, set()
+        mentioned, self.mentioned = self.mentioned, set()
         with Session(self._engine) as session:
             return mentioned - load_labels(session, self._wiki_id, mentioned).keys()
 
@@ -165,7 +165,7 @@ class Intake:
     def _store(self, arrivals: Sequence[_Arrival]) -> None:
         labels = []
         for arrival in arrivals:
-            self._mentioned |= mentioned_ids(arrival.scored, arrival.finding.case)
+            self.mentioned |= mentioned_ids(arrival.scored, arrival.finding.case)
             for term, entity in arrival.finding.case.entities.items():
                 if (entity_id := id_of(term)) and (label := preferred(entity.labels)):
                     labels.append(Label(entity_id, *label))

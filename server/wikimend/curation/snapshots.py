@@ -25,8 +25,7 @@ class Offer(Struct, frozen=True):
 
     @property
     def repair_key(self) -> str:
-        """Equal for equal repairs, whichever system proposed them."""
-        return digest(self.suggestion.repair.add, self.suggestion.repair.delete)
+        return repair_key(self.suggestion.repair)
 
 
 class Answer(Struct, frozen=True):
@@ -62,6 +61,11 @@ _decode_finding = msgpack.Decoder(Finding).decode
 
 def digest(*parts: object) -> str:
     return blake2b(msgpack.encode(parts), digest_size=16).hexdigest()
+
+
+def repair_key(repair: Repair) -> str:
+    """Equal for equal repairs, whichever system proposed them."""
+    return digest(repair.add, repair.delete)
 
 
 def snapshot_columns(identity: str, scored: ScoredCase, finding: Finding) -> dict[str, str | bytes]:

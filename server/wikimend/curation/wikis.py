@@ -1,6 +1,6 @@
 """The wikis that queued cases belong to."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from typing import Literal, TypeAlias
 from urllib.parse import urlsplit
@@ -52,8 +52,8 @@ def register(engine: Engine, wiki: Wiki) -> int:
         return row.id
 
 
-def all_wikis(session: Session) -> dict[int, WikiRow]:
-    return {row.id: row for row in session.scalars(select(WikiRow).order_by(WikiRow.id))}
+def all_wikis(session: Session) -> Sequence[WikiRow]:
+    return session.scalars(select(WikiRow).order_by(WikiRow.id)).all()
 
 
 @contextmanager

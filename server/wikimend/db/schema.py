@@ -152,7 +152,7 @@ class DecisionRow(Base):
     action: Mapped[str] = mapped_column(_ENUM)
     repair_key: Mapped[str | None] = mapped_column(_DIGEST)
     takes_back_id: Mapped[int | None] = mapped_column(ForeignKey("decisions.id"), unique=True)
-    saw_recorded_repair: Mapped[bool]  # True when deciding again, after the recorded repair was revealed.
+    closes_case: Mapped[bool]  # It accepts a repair, or rejects the last that was left.
     decided_at: Mapped[float]
     seconds_taken: Mapped[float | None]
 

@@ -1,0 +1,1 @@
+"""What the decisions say about the systems: statistics and exports."""

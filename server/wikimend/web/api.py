@@ -1,0 +1,145 @@
+"""The JSON API."""
+
+from collections.abc import Callable, Iterator
+from importlib.metadata import version
+
+import flask
+from flask import Blueprint, current_app, stream_with_context
+from pydantic import Field
+from spectree import Response, SpecTree
+from sqlalchemy.orm import Session
+
+from wikimend.curation.decisions import DecisionRequest, decide
+from wikimend.curation.labels import load_labels, preferred
+from wikimend.curation.queue import Filters, Place, count_by_property, count_violations, list_violations
+from wikimend.curation.wikis import all_wikis
+from wikimend.study.agreement import agreement
+from wikimend.study.export import agreement_csv, decisions_csv
+from wikimend.web import schemas
+from wikimend.web.database import session
+from wikimend.web.presenting import case_view, summaries
+from wikimend.web.problems import refuse_invalid_request
+
+routes = Blueprint("api", __name__, url_prefix="/api")
+spec = SpecTree(
+    "flask",
+    title="wikimend",
+    version=version("wikimend"),
+    mode="strict",
+    before=refuse_invalid_request,
+    validation_error_model=schemas.Problem,
+    naming_strategy=lambda model: model.__name__,
+    nested_naming_strategy=lambda _parent, child: child,
+)
+
+_PLACE = r"^[0-9]{1,15}_[0-9]{1,9}$"
+_CASE = "/violations/<int(max=2147483647):violation_id>"
+
+
+class PageQuery(Filters, frozen=True):
+    limit: int = Field(25, ge=1, le=200)
+    after: str | None = Field(None, pattern=_PLACE, description="A violation's `place`.")
+    before: str | None = Field(None, pattern=_PLACE, description="A violation's `place`.")
+
+
+# `spec.register` would also add documentation pages, which load scripts from other sites.
+@routes.get("/openapi.json")
+def openapi_document() -> flask.Response:
+    return flask.jsonify(spec.spec)
+
+
+@routes.get("/site")
+@spec.validate(resp=Response(HTTP_200=schemas.Site))
+def site() -> schemas.Site:
+    """Who decides, and the wikis in the queue."""
+    wikis = [schemas.WikiView.model_validate(wiki, from_attributes=True) for wiki in all_wikis(session())]
+    return schemas.Site(curator=current_app.config["CURATOR"], wikis=wikis)
+
+
+@routes.get("/violations")
+@spec.validate(resp=Response(HTTP_200=schemas.ViolationPage))
+def violations(query: PageQuery) -> schemas.ViolationPage:
+    """A page of the queue, likeliest repairs first."""
+    after, before = (
+        Place(*map(int, text.split("_"))) if text else None for text in (query.after, query.before)
+    )
+    found = list_violations(session(), query, query.limit + 1, after, before)
+    page = found[-query.limit :] if before else found[: query.limit]
+    return schemas.ViolationPage(violations=summaries(session(), page), has_more=len(found) > query.limit)
+
+
+@routes.get("/counts")
+@spec.validate(resp=Response(HTTP_200=schemas.CountsView))
+def counts(query: Filters) -> schemas.CountsView:
+    """How many violations pass the filters. Each breakdown ignores its own filter."""
+    return schemas.CountsView.model_validate(count_violations(session(), query), from_attributes=True)
+
+
+@routes.get("/properties")
+@spec.validate(resp=Response(HTTP_200=schemas.PropertyCounts))
+def properties(query: Filters) -> schemas.PropertyCounts:
+    """The properties that have violations, most first. `search` and `property` are ignored."""
+    counted = count_by_property(session(), query)
+    labels: dict[str, dict[str, str]] = {}
+    for wiki in all_wikis(session()):
+        if query.wiki in (None, wiki.id):
+            labels |= load_labels(session(), wiki.id, counted.keys() - labels.keys())
+    return schemas.PropertyCounts(
+        properties=[
+            schemas.PropertyCount(
+                id=name, label=(preferred(labels.get(name, {})) or ("", name))[1], violations=count
+            )
+            for name, count in counted.most_common()
+        ]
+    )
+
+
+@routes.get(_CASE)
+@spec.validate(resp=Response(HTTP_200=schemas.CaseView, HTTP_404=schemas.Problem))
+def case(violation_id: int) -> schemas.CaseView:
+    """One violation, with its entities and each system's suggestions."""
+    return case_view(session(), violation_id)
+
+
+@routes.post(f"{_CASE}/decisions")
+@spec.validate(
+    resp=Response(
+        HTTP_200=schemas.CaseView,
+        HTTP_403=schemas.Problem,
+        HTTP_404=schemas.Problem,
+        HTTP_409=schemas.Problem,
+        HTTP_415=schemas.Problem,
+    )
+)
+def record_decision(violation_id: int, json: DecisionRequest) -> schemas.CaseView:
+    """Record a decision, and answer with the case as it then stands. No wiki is edited."""
+    decide(session(), violation_id, current_app.config["CURATOR"], json)
+    return case_view(session(), violation_id)
+
+
+@routes.get("/agreement")
+@spec.validate(resp=Response(HTTP_200=schemas.AgreementTable))
+def agreement_table() -> schemas.AgreementTable:
+    """How often each system's first suggestion was accepted, by wiki and constraint type."""
+    return schemas.AgreementTable(rows=agreement(session()))
+
+
+# The downloads are not wrapped by spectree, which would read their whole stream into memory.
+@routes.get("/agreement.csv")
+def agreement_download() -> flask.Response:
+    """The agreement table as CSV."""
+    return _download("agreement.csv", agreement_csv)
+
+
+@routes.get("/decisions.csv")
+def decisions_download() -> flask.Response:
+    """Every decision as CSV."""
+    return _download("decisions.csv", decisions_csv)
+
+
+def _download(name: str, export: Callable[[Session], Iterator[str]]) -> flask.Response:
+    def chunks() -> Iterator[str]:
+        yield from export(session())
+
+    headers = {"Content-Disposition": f'attachment; filename="wikimend-{name}"'}
+    return flask.Response(stream_with_context(chunks()), mimetype="text/csv", headers=headers)

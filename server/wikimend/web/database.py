@@ -1,0 +1,24 @@
+"""The database session of the current request."""
+
+from flask import Flask
+from flask_sqlalchemy import SQLAlchemy
+from sqlalchemy.orm import Session
+
+from wikimend.db.connection import database_url, engine_options, open_database, prepare_connections
+from wikimend.settings import Settings
+
+_extension = SQLAlchemy(add_models_to_shell=False)
+
+
+def connect(app: Flask, settings: Settings) -> None:
+    # No connection stays open, so the server may fork after this.
+    open_database(settings).dispose()
+    url = database_url(settings)
+    app.config.update(SQLALCHEMY_DATABASE_URI=url, SQLALCHEMY_ENGINE_OPTIONS=engine_options(url))
+    _extension.init_app(app)
+    with app.app_context():
+        prepare_connections(_extension.engine)
+
+
+def session() -> Session:
+    return _extension.session()

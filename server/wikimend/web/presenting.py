@@ -1,0 +1,251 @@
+"""Builds what the list and the review page show."""
+
+from collections.abc import Iterator, Sequence
+from itertools import chain
+from typing import Any, Literal
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from wikimend.curation.decisions import UnknownViolationError
+from wikimend.curation.labels import preferred
+from wikimend.curation.mentions import repair_terms, scored_terms
+from wikimend.curation.queue import Entry, load_entries
+from wikimend.curation.snapshots import Offer, ScoredCase, repair_key, unpack_finding
+from wikimend.curation.wikis import all_wikis
+from wikimend.db.schema import SnapshotRow, WikiRow
+from wikimend.repairs.case import Case, Constraint
+from wikimend.repairs.outlook import Outlook, SideEffect
+from wikimend.repairs.suggestion import Evidence
+from wikimend.repairs.terms import Term, id_of, predicate_term
+from wikimend.web import schemas
+from wikimend.web.naming import Namer
+
+_VALUES_PER_FACT = 8
+_ALWAYS_RELEVANT = (predicate_term("P31"), predicate_term("P279"))
+
+
+def summaries(session: Session, entries: Sequence[Entry]) -> list[schemas.ViolationSummary]:
+    namers = {
+        wiki.id: Namer(
+            session,
+            wiki,
+            chain.from_iterable(
+                _summary_terms(each) for each in entries if each.violation.wiki_id == wiki.id
+            ),
+        )
+        for wiki in all_wikis(session)
+    }
+    return [_summary(entry, namers[entry.violation.wiki_id]) for entry in entries]
+
+
+def case_view(session: Session, violation_id: int) -> schemas.CaseView:
+    entries = load_entries(session, [violation_id])
+    if not entries:
+        raise UnknownViolationError(violation_id)
+    entry = entries[0]
+    scored, snapshot = entry.scored, entry.violation.snapshot_digest
+    stored = session.scalar(select(SnapshotRow.finding).where(SnapshotRow.digest == snapshot))
+    if stored is None:
+        # A rescan replaced the snapshot between the two reads.
+        session.expire_all()
+        return case_view(session, violation_id)
+    case = unpack_finding(stored).case
+    fact_terms = (
+        term
+        for entity in case.entities.values()
+        for predicate, values in entity.facts.items()
+        for term in (predicate, *values[:_VALUES_PER_FACT])
+    )
+    namer = Namer(
+        session, session.get_one(WikiRow, entry.violation.wiki_id), chain(scored_terms(scored), fact_terms)
+    )
+    standing = entry.history.standing
+    return schemas.CaseView(
+        **_listed(entry, namer),
+        snapshot=snapshot,
+        model_version=scored.model_version,
+        constraint=_constraint(scored.constraint, namer),
+        answers=[
+            schemas.AnswerView(
+                system=answer.system,
+                title=answer.title,
+                offers=[_offer(offer, namer) for offer in answer.offers],
+            )
+            for answer in scored.answers
+        ],
+        described=list(_described(case, scored, namer)),
+        accepted_key=entry.history.accepted_key,
+        rejected_keys=sorted(entry.history.rejected_keys),
+        last_decision=schemas.DecisionView.model_validate(standing[-1], from_attributes=True)
+        if standing
+        else None,
+        recorded=_recorded(entry, namer),
+    )
+
+
+def _listed(entry: Entry, namer: Namer) -> dict[str, Any]:
+    return {
+        "id": entry.violation.id,
+        "place": "_".join(map(str, entry.place)),
+        "wiki": namer.wiki,
+        "status": entry.standing.status,
+        "agreement": entry.standing.agreement,
+        "triples": [namer.triple(triple) for triple in entry.scored.triples],
+    }
+
+
+def _summary_terms(entry: Entry) -> Iterator[Term]:
+    yield from chain(*entry.scored.triples)
+    if entry.standing.best:
+        yield from repair_terms(entry.standing.best.suggestion.repair)
+
+
+def _summary(entry: Entry, namer: Namer) -> schemas.ViolationSummary:
+    best = entry.standing.best
+    return schemas.ViolationSummary(
+        **_listed(entry, namer),
+        constraint_type=entry.scored.constraint.type,
+        best=schemas.BriefOffer(**_brief(best, namer)) if best else None,
+    )
+
+
+def _recorded(entry: Entry, namer: Namer) -> schemas.RecordedView | None:
+    recorded = entry.scored.recorded
+    if recorded is None or entry.standing.status not in ("accepted", "rejected"):
+        return None
+    return schemas.RecordedView(
+        repair=namer.repair(recorded.repair),
+        repair_key=repair_key(recorded.repair),
+        revision=namer.revision(recorded.revision_id),
+    )
+
+
+def _constraint(constraint: Constraint, namer: Namer) -> schemas.ConstraintView:
+    return schemas.ConstraintView(
+        type=constraint.type,
+        property=namer.term(constraint.predicate),
+        defined=constraint.defined,
+        severity=constraint.severity,
+        classes=namer.terms(constraint.classes),
+        relations=namer.terms(constraint.relations),
+        other_property=namer.term(constraint.other_predicate) if constraint.other_predicate else None,
+        values=namer.terms(constraint.values),
+        pattern=constraint.pattern,
+        url=namer.constraints_link(constraint.predicate),
+    )
+
+
+def _brief(offer: Offer, namer: Namer) -> dict[str, Any]:
+    suggestion = offer.suggestion
+    return {
+        "repair": namer.repair(suggestion.repair),
+        "confidence": suggestion.confidence,
+        "calibrated": suggestion.calibrated,
+    }
+
+
+def _offer(offer: Offer, namer: Namer) -> schemas.OfferView:
+    return schemas.OfferView(
+        **_brief(offer, namer),
+        repair_key=offer.repair_key,
+        evidence=[_evidence(evidence, namer) for evidence in offer.suggestion.evidence],
+        outlook=_outlook(offer.outlook, namer) if offer.outlook else None,
+    )
+
+
+def _evidence(evidence: Evidence, namer: Namer) -> schemas.EvidenceView:
+    # JSON would not tell the share 1.0 from the count 1.
+    def typed(argument: float | Term) -> schemas.CountArgument | schemas.ShareArgument | schemas.TermView:
+        if isinstance(argument, str):
+            return namer.term(argument)
+        return (
+            schemas.CountArgument(count=argument)
+            if isinstance(argument, int)
+            else schemas.ShareArgument(share=argument)
+        )
+
+    return schemas.EvidenceView(
+        key=evidence.key,
+        arguments=[typed(argument) for argument in evidence.arguments],
+        revisions=[namer.revision(revision_id) for revision_id in evidence.revision_ids],
+    )
+
+
+def _outlook(outlook: Outlook, namer: Namer) -> schemas.OutlookView:
+    def view(effect: SideEffect) -> schemas.SideEffectView:
+        return schemas.SideEffectView(
+            entity=namer.term(effect.entity),
+            property=namer.term(effect.constraint.predicate),
+            constraint_type=effect.constraint.type,
+        )
+
+    return schemas.OutlookView(
+        clears=outlook.clears,
+        breaks=[view(effect) for effect in outlook.breaks],
+        mends=[view(effect) for effect in outlook.mends],
+        deleted_references=outlook.deleted_references,
+        value_incomplete=outlook.value_incomplete,
+    )
+
+
+def _described(case: Case, scored: ScoredCase, namer: Namer) -> Iterator[schemas.DescribedView]:
+    roles: dict[Term, Literal["subject", "value", "other"]] = {case.terms[0]: "subject"}
+    roles.setdefault(case.terms[2], "value")
+    for term in case.terms[3::2]:
+        roles.setdefault(term, "other")
+    relevant = _relevant_predicates(scored)
+    for term, role in roles.items():
+        entity, page = case.entities.get(term), case.pages.get(term)
+        if entity is None and page is None and id_of(term) is None:
+            continue
+        description = preferred(entity.descriptions) if entity else None
+        yield schemas.DescribedView(
+            term=namer.term(term),
+            role=role,
+            description=description[1] if description else None,
+            facts=_facts(case, term, relevant, namer) if entity else None,
+            page=schemas.PageView(
+                location=namer.address(page.location),
+                status_code=page.status_code,
+                mentions=namer.terms(page.mentions),
+            )
+            if page
+            else None,
+        )
+
+
+def _relevant_predicates(scored: ScoredCase) -> list[Term]:
+    """The recorded repair has no say here, since that would give it away."""
+    constraint = scored.constraint
+    suggested = (
+        predicate for offer in scored.offers for predicate in repair_terms(offer.suggestion.repair)[1::3]
+    )
+    predicates = (
+        *_ALWAYS_RELEVANT,
+        *constraint.relations,
+        constraint.predicate,
+        constraint.other_predicate,
+        *suggested,
+    )
+    return list(dict.fromkeys(filter(None, predicates)))
+
+
+def _facts(case: Case, term: Term, relevant: list[Term], namer: Namer) -> list[schemas.FactView]:
+    facts, in_violation = case.entities[term].facts, set(case.terms)
+    first = [predicate for predicate in relevant if predicate in facts]
+    # Statements about other entities tell more than identifiers do, and older properties more than newer.
+    others = sorted(
+        facts.keys() - first, key=lambda name: (not any(map(id_of, facts[name][:1])), len(name), name)
+    )
+    return [
+        schemas.FactView(
+            property=namer.term(predicate),
+            values=namer.terms(
+                sorted(facts[predicate], key=lambda value: value not in in_violation)[:_VALUES_PER_FACT]
+            ),
+            more_values=max(0, len(facts[predicate]) - _VALUES_PER_FACT),
+            relevant=predicate in relevant,
+        )
+        for predicate in first + others
+    ]

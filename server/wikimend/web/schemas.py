@@ -1,0 +1,197 @@
+"""What the API sends. The front end's types are generated from these."""
+
+from typing import Literal
+
+from pydantic import BaseModel, Field
+
+from wikimend.curation.history import Action
+from wikimend.curation.standing import Agreement, Status
+from wikimend.curation.wikis import WikiKind
+from wikimend.repairs.case import Severity
+from wikimend.study.agreement import AgreementRow
+
+
+class Problem(BaseModel):
+    message: str
+
+
+class WikiView(BaseModel):
+    id: int
+    name: str
+    kind: WikiKind
+
+
+class Site(BaseModel):
+    curator: str
+    wikis: list[WikiView]
+
+
+class TermView(BaseModel):
+    kind: Literal["entity", "text", "url", "value", "unknown"]
+    text: str = Field(description="A label or a value. For an entity without a label, its id.")
+    id: str | None
+    language: str | None
+    url: str | None
+
+
+class TripleView(BaseModel):
+    subject: TermView
+    property: TermView
+    value: TermView
+
+
+class RepairView(BaseModel):
+    add: TripleView | None
+    delete: TripleView | None
+
+
+class ConstraintView(BaseModel):
+    type: str
+    property: TermView
+    defined: bool = Field(description="False when the parameters are not known.")
+    severity: Severity
+    classes: list[TermView]
+    relations: list[TermView]
+    other_property: TermView | None
+    values: list[TermView]
+    pattern: str | None
+    url: str | None
+
+
+class RevisionView(BaseModel):
+    id: int
+    url: str | None
+
+
+class CountArgument(BaseModel):
+    count: int
+
+
+class ShareArgument(BaseModel):
+    share: float
+
+
+class EvidenceView(BaseModel):
+    key: str = Field(description="Worded by the message `evidence-<key>`.")
+    arguments: list[CountArgument | ShareArgument | TermView]
+    revisions: list[RevisionView]
+
+
+class SideEffectView(BaseModel):
+    entity: TermView
+    property: TermView
+    constraint_type: str
+
+
+class OutlookView(BaseModel):
+    clears: bool | None
+    breaks: list[SideEffectView]
+    mends: list[SideEffectView]
+    deleted_references: int
+    value_incomplete: bool
+
+
+class BriefOffer(BaseModel):
+    repair: RepairView
+    confidence: float
+    calibrated: bool = Field(description="Whether `confidence` is the chance of being right.")
+
+
+class OfferView(BriefOffer):
+    repair_key: str = Field(description="Equal for equal repairs.")
+    evidence: list[EvidenceView]
+    outlook: OutlookView | None
+
+
+class AnswerView(BaseModel):
+    system: str
+    title: str
+    offers: list[OfferView]
+
+
+class FactView(BaseModel):
+    property: TermView
+    values: list[TermView]
+    more_values: int
+    relevant: bool = Field(description="The constraint or a suggestion is about this property.")
+
+
+class PageView(BaseModel):
+    location: TermView
+    status_code: int
+    mentions: list[TermView]
+
+
+class DescribedView(BaseModel):
+    term: TermView
+    role: Literal["subject", "value", "other"]
+    description: str | None
+    facts: list[FactView] | None = Field(description="Null when nothing is known of the entity.")
+    page: PageView | None
+
+
+class DecisionView(BaseModel):
+    request_id: str
+    action: Action
+    curator: str
+    decided_at: float
+
+
+class RecordedView(BaseModel):
+    repair: RepairView
+    repair_key: str
+    revision: RevisionView
+
+
+class Listed(BaseModel):
+    id: int
+    place: str = Field(description="In the queue; a value for `after` and `before`.")
+    wiki: WikiView
+    status: Status
+    agreement: Agreement
+    triples: list[TripleView]
+
+
+class ViolationSummary(Listed):
+    constraint_type: str
+    best: BriefOffer | None
+
+
+class CaseView(Listed):
+    snapshot: str
+    model_version: str
+    constraint: ConstraintView
+    answers: list[AnswerView]
+    described: list[DescribedView]
+    accepted_key: str | None
+    rejected_keys: list[str]
+    last_decision: DecisionView | None
+    recorded: RecordedView | None = Field(
+        description="What the wiki's editors did. Null until it is decided."
+    )
+
+
+class ViolationPage(BaseModel):
+    violations: list[ViolationSummary]
+    has_more: bool = Field(description="In the direction of travel.")
+
+
+class CountsView(BaseModel):
+    total: int
+    by_status: dict[str, int]
+    by_type: dict[str, int]
+    by_agreement: dict[str, int]
+
+
+class PropertyCount(BaseModel):
+    id: str
+    label: str
+    violations: int
+
+
+class PropertyCounts(BaseModel):
+    properties: list[PropertyCount]
+
+
+class AgreementTable(BaseModel):
+    rows: list[AgreementRow]

@@ -1,0 +1,60 @@
+"""Serves the app: with gunicorn, or on Windows, which lacks it, with Werkzeug."""
+
+import socket
+from collections.abc import Callable
+from importlib.util import find_spec
+
+from flask import Flask
+from werkzeug.serving import make_server
+
+from wikimend.errors import WikimendError
+from wikimend.settings import Settings
+from wikimend.web.app import create_app
+from wikimend.web.security import is_loopback
+
+_GUNICORN_OPTIONS = {
+    "workers": 2,
+    "worker_class": "gthread",
+    "threads": 4,
+    "graceful_timeout": 3,
+    "loglevel": "warning",
+    "control_socket_disable": True,
+}
+
+
+def serve(settings: Settings, host: str, port: int, on_ready: Callable[[str], object]) -> None:
+    """Blocks until stopped. `on_ready` gets the app's address once it can be opened. Port 0 picks one."""
+    if not is_loopback(host):
+        raise WikimendError(
+            f"wikimend has no sign-in yet, so it listens only on this machine, not on {host}. "
+            "To use it from elsewhere, forward the port with `ssh -L`."
+        )
+    app = create_app(settings)
+    is_ipv6 = ":" in host
+    try:
+        listener = socket.create_server((host, port), family=socket.AF_INET6 if is_ipv6 else socket.AF_INET)
+    except OSError as error:
+        raise WikimendError(
+            f"Cannot listen on port {port}: {error.strerror}. Choose another with --port."
+        ) from error
+    port = listener.getsockname()[1]
+    on_ready(f"http://[{host}]:{port}/" if is_ipv6 else f"http://{host}:{port}/")
+    if find_spec("gunicorn"):
+        _run_gunicorn(app, listener)
+    else:
+        make_server(host, port, app, threaded=True, fd=listener.fileno()).serve_forever()
+
+
+def _run_gunicorn(app: Flask, listener: socket.socket) -> None:
+    from gunicorn.app.base import BaseApplication
+
+    class Application(BaseApplication):  # type: ignore[misc]
+        def load_config(self) -> None:
+            self.cfg.set("bind", f"fd://{listener.detach()}")
+            for name in _GUNICORN_OPTIONS.keys() & self.cfg.settings.keys():
+                self.cfg.set(name, _GUNICORN_OPTIONS[name])
+
+        def load(self) -> Flask:
+            return app
+
+    Application().run()
