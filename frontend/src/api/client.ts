@@ -1,0 +1,60 @@
+import createClient from 'openapi-fetch';
+
+import { t } from '../i18n';
+import type { components, paths } from './schema';
+
+export type Api = components['schemas'];
+export type Case = Api['CaseView'];
+export type Offer = Api['OfferView'];
+export type Term = Api['TermView'];
+export type Filters = NonNullable<paths['/api/counts']['get']['parameters']['query']>;
+export type PageQuery = NonNullable<paths['/api/violations']['get']['parameters']['query']>;
+
+const SAVE_TIMEOUT_MS = 15_000;
+
+export class ApiError extends Error {
+  /** `refused` means that the server understood and said no, so that trying again is pointless. */
+  constructor(
+    message: string,
+    readonly refused: boolean,
+  ) {
+    super(message);
+  }
+}
+
+const client = createClient<paths>();
+
+type Reply<T> = { data?: T; error?: Api['Problem']; response: Response };
+
+async function unwrap<T>(request: Promise<Reply<T>>): Promise<T> {
+  const { data, error, response } = await request.catch(() => {
+    throw new ApiError(t('error-unreachable'), false);
+  });
+  if (data === undefined) {
+    const refused = [404, 409, 422].includes(response.status);
+    throw new ApiError(error?.message ?? t('error-status', response.status), refused);
+  }
+  return data;
+}
+
+export const api = {
+  site: () => unwrap(client.GET('/api/site')),
+  violations: (query: PageQuery) => unwrap(client.GET('/api/violations', { params: { query } })),
+  counts: (query: Filters) => unwrap(client.GET('/api/counts', { params: { query } })),
+  properties: (query: Filters) => unwrap(client.GET('/api/properties', { params: { query } })),
+  agreement: () => unwrap(client.GET('/api/agreement')),
+  case: (id: number) =>
+    unwrap(client.GET('/api/violations/{violation_id}', { params: { path: { violation_id: id } } })),
+  decide: (id: number, body: Api['DecisionRequest']) =>
+    unwrap(
+      client.POST('/api/violations/{violation_id}/decisions', {
+        params: { path: { violation_id: id } },
+        body,
+        signal: AbortSignal.timeout(SAVE_TIMEOUT_MS),
+      }),
+    ),
+};
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}

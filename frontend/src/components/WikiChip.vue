@@ -1,0 +1,14 @@
+<script setup lang="ts">
+import { CdxInfoChip } from '@wikimedia/codex';
+
+import type { Api } from '../api/client';
+import { t } from '../i18n';
+
+defineProps<{ wiki: Api['WikiView'] }>();
+</script>
+
+<template>
+  <CdxInfoChip :status="wiki.kind === 'practice' ? 'warning' : 'notice'">
+    {{ t(`wiki-${wiki.kind}`, wiki.name) }}
+  </CdxInfoChip>
+</template>

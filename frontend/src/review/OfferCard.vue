@@ -1,0 +1,116 @@
+<script setup lang="ts">
+import { CdxButton, CdxIcon, CdxInfoChip } from '@wikimedia/codex';
+import { cdxIconCheck } from '@wikimedia/codex-icons';
+import { computed } from 'vue';
+
+import type { Case, Offer } from '../api/client';
+import ConfidenceMark from '../components/ConfidenceMark.vue';
+import RepairDiff from '../components/RepairDiff.vue';
+import { listParts, t } from '../i18n';
+import { REJECT_KEYS, type Choice } from './choices';
+import EvidenceList from './EvidenceList.vue';
+import OutlookList from './OutlookList.vue';
+
+const props = defineProps<{
+  offer: Offer;
+  title: string;
+  choice: Choice;
+  shown: Case;
+  isFirst: boolean;
+  disabled: boolean;
+}>();
+defineEmits<{ decide: [action: 'accept' | 'reject'] }>();
+
+const others = computed(() => props.choice.titles.filter((title) => title !== props.title));
+const rejectKey = computed(() => REJECT_KEYS[props.choice.number - 1]);
+const verdict = computed(() => {
+  if (props.shown.accepted_key === props.offer.repair_key) return 'accepted';
+  return props.shown.rejected_keys.includes(props.offer.repair_key) ? 'rejected' : null;
+});
+</script>
+
+<template>
+  <div class="offer" :class="[verdict, { shared: others.length }]">
+    <div class="row head">
+      <ConfidenceMark :confidence="offer.confidence" :calibrated="offer.calibrated" />
+      <span v-if="others.length" class="end same small">
+        <CdxIcon :icon="cdxIconCheck" size="x-small" /> {{ t('offer-same', listParts(others, 'and').join('')) }}
+      </span>
+    </div>
+    <div class="stack body">
+      <RepairDiff v-if="shown.triples[0]" :repair="offer.repair" :subject="shown.triples[0].subject" />
+      <OutlookList v-if="offer.outlook" :outlook="offer.outlook" />
+      <div v-if="verdict">
+        <CdxInfoChip :status="verdict === 'accepted' ? 'success' : 'error'">{{ t(`status-${verdict}`) }}</CdxInfoChip>
+      </div>
+      <div v-else class="buttons">
+        <CdxButton
+          action="progressive"
+          :weight="isFirst ? 'primary' : 'normal'"
+          :disabled="disabled"
+          :aria-keyshortcuts="rejectKey && choice.number"
+          @click="$emit('decide', 'accept')"
+        >
+          {{ t('action-accept') }} <kbd v-if="rejectKey" aria-hidden="true">{{ choice.number }}</kbd>
+        </CdxButton>
+        <CdxButton :disabled="disabled" :aria-keyshortcuts="rejectKey" @click="$emit('decide', 'reject')">
+          {{ t('action-reject') }} <kbd v-if="rejectKey" aria-hidden="true">{{ rejectKey }}</kbd>
+        </CdxButton>
+      </div>
+      <details v-if="offer.evidence.length" class="small" :open="isFirst">
+        <summary>{{ t('offer-why') }}</summary>
+        <EvidenceList :evidence="offer.evidence" />
+      </details>
+    </div>
+  </div>
+</template>
+
+<style scoped>
+.offer {
+  border: var(--border);
+  border-radius: 2px;
+}
+
+.head {
+  gap: 0 0.5rem;
+  padding: 0.375rem 0.75rem;
+  background: var(--background-color-neutral-subtle);
+}
+
+.body {
+  gap: 0.625rem;
+  padding: 0.75rem;
+}
+
+.shared {
+  border-color: var(--border-color-progressive);
+}
+
+.shared .head {
+  background: var(--background-color-progressive-subtle);
+}
+
+.same,
+.same .cdx-icon {
+  color: var(--color-progressive);
+}
+
+.rejected {
+  border-color: var(--border-color-subtle);
+  border-style: dashed;
+}
+
+.rejected .diff {
+  filter: grayscale(1);
+  text-decoration: line-through;
+}
+
+.buttons {
+  display: flex;
+  gap: 0.5rem;
+}
+
+.buttons > * {
+  flex: 1;
+}
+</style>

@@ -1,0 +1,40 @@
+<script setup lang="ts">
+import type { Api, Case } from '../api/client';
+import { t } from '../i18n';
+import type { Choice } from './choices';
+import OfferCard from './OfferCard.vue';
+
+defineProps<{ answer: Api['AnswerView']; shown: Case; choices: Choice[]; disabled: boolean }>();
+defineEmits<{ decide: [action: 'accept' | 'reject', repairKey: string] }>();
+</script>
+
+<template>
+  <section class="stack system" :aria-label="answer.title">
+    <h3>{{ answer.title }}</h3>
+    <OfferCard
+      v-for="(offer, index) in answer.offers"
+      :key="offer.repair_key"
+      :offer="offer"
+      :title="answer.title"
+      :choice="choices.find(({ key }) => key === offer.repair_key)!"
+      :shown="shown"
+      :is-first="index === 0"
+      :disabled="disabled"
+      @decide="$emit('decide', $event, offer.repair_key)"
+    />
+    <p v-if="!answer.offers.length" class="none subtle">{{ t('offer-none') }}</p>
+  </section>
+</template>
+
+<style scoped>
+.system {
+  gap: 0.5rem;
+}
+
+.none {
+  padding: 2rem 1rem;
+  border: 1px dashed var(--border-color-base);
+  border-radius: 2px;
+  text-align: center;
+}
+</style>
