@@ -125,7 +125,9 @@ class Definition:
         if support == "todo":
             return _TODO
         entity_types = [name for name in self._scope if name in ENTITY_TYPES] or self._kind.entity_types
-        return self._bad_annotations if site.entity.type in entity_types else _NOT_IN_SCOPE
+        if site.entity.type not in entity_types:
+            return _NOT_IN_SCOPE
+        return self._bad_annotations or (_NOT_IN_SCOPE if support == "never" else None)
 
     def _read(self, read: Callable[[], T]) -> tuple[T | None, Judgement | None]:
         try:

@@ -13,15 +13,10 @@ from wikimend.repairs.repair import Repair
 from wikimend.wikibase.entities import CONTEXTS, Context, Entity, Reference, Snak, Statement
 from wikimend.wikibase.knowledge import Absent
 
-Support: TypeAlias = Literal["default", "on request", "todo"]
+Support: TypeAlias = Literal["default", "on request", "todo", "never"]
 
 # Where a type is checked. A context that is left out may not be named as the constraint's scope.
 EVERYWHERE: Mapping[Context, Support] = dict.fromkeys(CONTEXTS, "default")
-ELSEWHERE_ON_REQUEST: Mapping[Context, Support] = {
-    "statement": "default",
-    "qualifier": "on request",
-    "reference": "on request",
-}
 ELSEWHERE_TODO: Mapping[Context, Support] = {"statement": "default", "qualifier": "todo", "reference": "todo"}
 STATEMENTS_ONLY: Mapping[Context, Support] = {"statement": "default"}
 

@@ -172,5 +172,7 @@ def _starts_document(line: bytes) -> bool:
 def damage_notes(damage: list[Damage], count: int) -> list[str]:
     """For users: the first few of `count` faults and the last one, where a file usually breaks off."""
     shown = damage if len(damage) <= NOTED_DAMAGE else [*damage[: NOTED_DAMAGE - 1], damage[-1]]
-    notes = [f"{fault}. The rest was kept." for fault in shown]
-    return notes if count == len(shown) else [*notes, f"In all, {count:,} lines could not be read."]
+    notes = [f"{fault}." for fault in shown]
+    if count > len(shown):
+        notes.append(f"In all, {count:,} lines could not be read.")
+    return [*notes, "All that could be read was kept."] if notes else []

@@ -2,16 +2,22 @@
 
 from wikimend.constraints.parameters import Parameters
 from wikimend.constraints.reader import Reader
-from wikimend.constraints.rule import ELSEWHERE_ON_REQUEST, Breach, Outcome, Rule, Site, lacking
-from wikimend.wikibase.entities import Entity, Statement
+from wikimend.constraints.rule import Breach, Outcome, Rule, Site, Support, lacking
+from wikimend.wikibase.entities import Context, Entity, Statement
 from wikimend.wikibase.knowledge import Absent
 
 _OTHERS_UNKNOWN = lacking("the other entities that might have this value")
 
+_CONTEXTS: dict[Context, Support] = {
+    "statement": "default",
+    "qualifier": "on request",
+    "reference": "on request",
+}
+
 
 class DistinctValues(Rule):
     name = "distinct"
-    contexts = ELSEWHERE_ON_REQUEST
+    contexts = _CONTEXTS
 
     def __init__(self, parameters: Parameters) -> None:
         super().__init__(parameters)
