@@ -94,7 +94,11 @@ def test_a_cut_gzip_file_keeps_what_was_read(read):
     assert "breaks off" in damage.cause
 
 
-@given(st.sampled_from([bytes, gzip.compress, bz2.compress]), st.floats(0, 1, exclude_max=True), st.binary(min_size=1))
+@given(
+    st.sampled_from([bytes, gzip.compress, bz2.compress]),
+    st.floats(0, 1, exclude_max=True),
+    st.binary(min_size=1),
+)
 def test_damage_anywhere_is_reported_or_refused_but_never_crashes(read, pack, where, noise):
     packed = pack(LONG_HISTORY)
     position = int(where * len(packed))
@@ -105,7 +109,9 @@ def test_damage_anywhere_is_reported_or_refused_but_never_crashes(read, pack, wh
     assert len(revisions) <= 40
 
 
-@pytest.mark.parametrize("declaration", ['<!ENTITY a "aaaa"><!ENTITY b "&a;&a;">', '<!ENTITY b SYSTEM "own.txt">'])
+@pytest.mark.parametrize(
+    "declaration", ['<!ENTITY a "aaaa"><!ENTITY b "&a;&a;">', '<!ENTITY b SYSTEM "own.txt">']
+)
 def test_entity_declarations_are_refused(read, declaration):
     with pytest.raises(WikimendError, match="DOCTYPE"):
         read(f"<!DOCTYPE mediawiki [{declaration}]><mediawiki>&b;</mediawiki>")
@@ -125,7 +131,9 @@ def test_the_2014_format_is_refused_by_name(read):
 
 def test_reading_stops_at_the_limits(read, monkeypatch):
     monkeypatch.setattr(exports, "MAX_ELEMENT_BYTES", 1 << 20)
-    revisions, damage = read(export_xml(page_xml("Q1", revision_xml(1, ITEM), revision_xml(2, "x" * (2 << 20)))))
+    revisions, damage = read(
+        export_xml(page_xml("Q1", revision_xml(1, ITEM), revision_xml(2, "x" * (2 << 20))))
+    )
     assert (len(revisions), "over 1 MB" in damage.cause) == (1, True)
     assert "nested too deeply" in read("<mediawiki>" + "<a>" * 1000)[1].cause
 

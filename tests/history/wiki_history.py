@@ -1,9 +1,13 @@
 """Builds small edit histories for tests, and writes them as MediaWiki's XML."""
 
 import json
+from itertools import chain
 from xml.sax.saxutils import escape
 
+from wikimend.errors import WikimendError
 from wikimend.repairs.case import PAPER_TYPES
+from wikimend.repairs.paper.folder import SPLITS, Split
+from wikimend.repairs.terms import abbreviate
 
 
 def revision_xml(revision_id, text, parent_id=None, model="wikibase-item", comment=""):
@@ -45,16 +49,25 @@ class History:
             statement = {"id": statement_id, "rank": rank, "mainsnak": snak(property_id, value)}
             claims.setdefault(property_id, []).append(statement)
         labels = {"en": {"language": "en", "value": label or f"Item {entity_id}"}}
-        return self.append(entity_id, {"type": "item", "id": entity_id, "labels": labels, "claims": claims}, comment)
+        return self.append(
+            entity_id, {"type": "item", "id": entity_id, "labels": labels, "claims": claims}, comment
+        )
 
     def constrain(self, property_id, kind, datatype="wikibase-item", **parameters):
         statement = {
             "id": f"{property_id}${kind}",
             "rank": "normal",
             "mainsnak": snak("P2302", PAPER_TYPES[kind]),
-            "qualifiers": {key: [snak(key, each) for each in text.split()] for key, text in parameters.items()},
+            "qualifiers": {
+                key: [snak(key, each) for each in text.split()] for key, text in parameters.items()
+            },
         }
-        content = {"type": "property", "id": property_id, "datatype": datatype, "claims": {"P2302": [statement]}}
+        content = {
+            "type": "property",
+            "id": property_id,
+            "datatype": datatype,
+            "claims": {"P2302": [statement]},
+        }
         self.append(property_id, content)
 
     def merge(self, entity_id, target_id):
@@ -86,3 +99,31 @@ class History:
         }
         path.write_text("\n".join(map(json.dumps, latest.values())), encoding="utf-8")
         return path
+
+
+def read_rows(data):
+    """Every past repair in a DATA folder, by split."""
+    rows = {}
+    for split in SPLITS:
+        try:
+            rows[split] = [row.past for row in Split(data, split)]
+        except WikimendError as error:
+            if "no usable row" not in str(error):
+                raise
+            rows[split] = []
+    return rows
+
+
+def past_repairs(data):
+    return sorted(chain(*read_rows(data).values()), key=lambda past: (past.revision_id, past.case.triples))
+
+
+def summary(past):
+    """Such as "oneOf: Q1 P21 Q9 => -Q1 P21 Q9 +Q1 P21 Q61"."""
+
+    def short(triple):
+        return " ".join(map(abbreviate, triple))
+
+    signed = (("-", past.repair.delete), ("+", past.repair.add))
+    repair = " ".join(sign + short(triple) for sign, triple in signed if triple)
+    return f"{past.case.constraint.type}: {', '.join(map(short, past.case.triples))} => {repair}"

@@ -6,14 +6,14 @@ from contextlib import contextmanager
 from functools import partial
 from io import BufferedReader
 from pathlib import Path
-from typing import TypeAlias
+from typing import TypeAlias, cast
 
 from isal import igzip_lib
 
 from wikimend.errors import WikimendError
 
 # What reading raises where a packed file is cut short or damaged.
-BREAKS: tuple[type[Exception], ...] = (EOFError, OSError, igzip_lib.IsalError)
+BREAKS = (EOFError, OSError, cast(type[Exception], igzip_lib.IsalError))
 
 _READ_BYTES = 1 << 16
 

@@ -1,0 +1,1 @@
+"""Mines edit history for past repairs."""
