@@ -67,7 +67,7 @@ NOT_REPAIRS = {
     "nothing was wrong": "Q1: P21 Q61; Q1: P21 Q62",
     "already deprecated": "Q1: P21 Q9 deprecated; Q1:",
     "a deletion reverted": "Q1: P21 Q9; Q1:; Q1: P21 Q9",
-    "an addition reverted later": "Q1: P131 Q9; Q1: P131 Q9, P17 Q8; Q1: P131 Q9, P17 Q8, P21 Q61; Q1: P131 Q9",
+    "an addition reverted": "Q1: P131 Q9; Q1: P131 Q9, P17 Q8; Q1: P131 Q9, P17 Q8, P21 Q61; Q1: P131 Q9",
     "the link came later": "Q2:; Q2: P31 Q515; Q1: P19 Q2",
     "the value went wrong later": "Q2: P31 Q515; Q1: P19 Q2; Q1:; Q2: P31 Q99",
     "the class changed later": "Q7: P279 Q5; Q1: P31 Q7, P106 Q9; Q1: P31 Q7; Q7:",

@@ -1,0 +1,26 @@
+"""Where the demo keeps its files: apart from real data, whatever the user's settings say."""
+
+from pathlib import Path
+
+from wikimend.constraints.settings import ConstraintSettings
+from wikimend.settings import Settings
+from wikimend.wikibase.page_settings import PageSettings
+from wikimend.wikibase.wiki_settings import WikiSettings
+
+
+def demo_settings(settings: Settings) -> Settings:
+    return settings.model_copy(
+        update={
+            "home": settings.home / "demo",
+            "database_url": None,
+            "constraints": ConstraintSettings(),
+            "pages": PageSettings(fetch=False),
+            # Without a contact, the client refuses to send anything to Wikidata.
+            "wiki": WikiSettings(),
+        }
+    )
+
+
+def ready_mark(demo: Settings) -> Path:
+    """A file that is there once the practice queue is filled."""
+    return demo.home / "ready"
