@@ -66,7 +66,7 @@ SYSTEMS = {
     "delete": System("Delete", "baselines", partial(_baseline, method="delete")),
 }
 
-DEFAULT_SYSTEMS = ("bass", "corhist+", "majority", "add", "delete")
+DEFAULT_SYSTEMS = ("bass", "corhist+", "tenor", "majority", "add", "delete")
 GROUPS = {
     "table1": ("add", "delete", "majority", "corhist", "corhist+", "bass-rl", "bass", "tenor"),
     "table2": (*VARIANTS, "corhist+", "corhist", "delete", "add"),

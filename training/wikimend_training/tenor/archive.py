@@ -9,13 +9,12 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from wikimend.progress import tracked
-from wikimend.repairs.case import Description
 from wikimend.repairs.terms import ENTITY_PREFIX, Term
 from wikimend.suggesters.tenor.clues import case_clues, digest, entity_clues, level_keys, scoped
 from wikimend.suggesters.tenor.memory import Memory
 from wikimend.suggesters.tenor.tables import Floats, Integers, Table, best_of_each, rarity
 from wikimend.suggesters.tenor.templates import ANY, explain, is_portable
-from wikimend.suggesters.tenor.view import SUBCLASS_OF, view_of
+from wikimend.suggesters.tenor.view import SUBCLASS_OF, View, view_of
 from wikimend_training.corpus import Corpus
 
 _LEVEL_TEMPLATES = 24
@@ -70,7 +69,7 @@ class _Poll:
         self.votes = np.cumsum(new_key | _changes(witnesses[self.ballots]), dtype=np.int32) - 1
 
     def count(self, known: Mask) -> tuple[Floats, csr_array]:
-        """Each key's witnesses, and the share of its witness's one vote that each ballot has under each key."""
+        """Each key's witnesses, and by key each ballot's share of its witness's one vote."""
         live = known[self.rows][self.ballots]
         votes, key_numbers = self.votes[live], self.key_numbers[live]
         shares = (1 / np.maximum(np.bincount(votes), 1)).astype(np.float32)[votes]
@@ -115,10 +114,10 @@ class Archive:
             family_key, *keys = level_keys(view)
             levels.add(row, incidents[row], [family_key], self._number(filter(is_portable, templates)))
             levels.add(row, incidents[row], keys, numbers)
-            focus_clues = entity_clues(view.focus, view.entity(view.focus))
+            focus_clues = entity_clues(view, view.focus)
             clues.add(row, incidents[row], scoped(view.goal, case_clues(view, focus_clues)), numbers)
-            for term, entity in past.case.entities.items():
-                self._learn_of(term, entity, row, lore)
+            for term in past.case.entities:
+                self._learn_of(view, term, row, lore)
         del self._copies
         self._templates = list(self._numbers)
         self._is_shape = np.array([template.split("\t")[2] == ANY for template in self._templates], bool)
@@ -146,8 +145,9 @@ class Archive:
     def _number(self, templates: Iterable[str]) -> list[int]:
         return [self._numbers.setdefault(template, len(self._numbers)) for template in templates]
 
-    def _learn_of(self, term: Term, entity: Description, row: int, lore: _Ballots) -> None:
+    def _learn_of(self, view: View, term: Term, row: int, lore: _Ballots) -> None:
         """An entity that has a statement shows what entities like it would be given."""
+        entity = view.entity(term)
         if parents := entity.facts.get(SUBCLASS_OF):
             self._parents.setdefault(term, set()).update(parents)
         if len(lore.keys) > _MAX_LORE_CLUES:
@@ -158,8 +158,8 @@ class Archive:
                 continue
             self._copies[copy := digest(f"{term}{predicate}{deleted}{values}")] += 1
             if self._copies[copy] <= _LORE_COPIES:
-                clues = clues or entity_clues(term, entity)
-                templates = [f"?focus\t?wanted\t{value}\t{deleted}" for value in values[:8]]
+                clues = clues or entity_clues(view, term)
+                templates = [f"?focus\t{predicate}\t{value}\t{deleted}" for value in values[:8]]
                 lore.add(row, digest(term), scoped(predicate + deleted, clues), self._number(templates))
 
 

@@ -31,7 +31,7 @@ def f_score(chances: Floats, right: Floats, cut_off: float) -> float:
 
 
 def fit_cut_off(chances: Floats, right: Floats) -> float:
-    """With calibrated chances F is highest at a cut-off of half of F, which is steadier than the best in a search."""
+    """With calibrated chances, F is highest at a cut-off of half of F. That is steadier than a search."""
     cut_off = 0.0
     for _ in range(5):
         cut_off = min(f_score(chances, right, cut_off) / 2, _MAX_CUT_OFF)

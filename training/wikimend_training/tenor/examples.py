@@ -32,7 +32,7 @@ class Examples:
 
 
 def choose_precedents(corpus: Corpus, seed: int) -> Corpus:
-    """A few rows stand for each incident. If that leaves too many, the commonest constraints give up theirs."""
+    """A few rows stand for each incident. If that is too many, the commonest constraints lose theirs."""
     rows = np.random.default_rng(seed).permutation(len(corpus))
     constraints = corpus.constraint_numbers
     runs = corpus.incidents.astype(np.int64) * len(corpus.constraints) + constraints

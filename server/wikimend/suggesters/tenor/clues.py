@@ -10,16 +10,30 @@ from wikimend.repairs.terms import ENTITY_PREFIX, WKT, Term
 from wikimend.suggesters.tenor.view import INSTANCE_OF, View, item_number, name_of
 
 # The scopes in which past repairs are counted, from the widest to the narrowest.
-LEVELS = ("family", "property", "goal", "constraint", "value", "partner", "focus", "state", "current")
+LEVELS = (
+    "family",
+    "property",
+    "goal",
+    "constraint",
+    "listed",
+    "value",
+    "partner",
+    "focus",
+    "state",
+    "current",
+)
+# A clue's lowest bits say what it is about.
+KINDS = ("identity", "batch", "name", "description", "value", "outline", "partner", "setting")
+_IDENTITY, _BATCH, _NAME, _DESCRIPTION, _VALUE, _OUTLINE, _PARTNER, _SETTING = range(len(KINDS))
 
 _MAX_PREDICATES = 40
 _MAX_VALUES = 3
 _MAX_WORDS = 10
 _MAX_DESCRIPTIONS = 3
+_LANGUAGES = ("en", "de", "es", "fr", "nl", "it", "ru")
 _FEW_LANGUAGES = 8
 _WORD = re.compile(r"\w+")
 _POINT = re.compile(r'"POINT\((-?\d{1,3}(?:\.\d+)?) (-?\d{1,3}(?:\.\d+)?)\)')
-_PARTNER, _RIVAL = 0x5BD1E995, 0x1B873593
 
 
 def digest(text: str) -> int:
@@ -47,6 +61,7 @@ def level_keys(view: View) -> list[int]:
         (constraint.family, constraint.predicate),
         (goal, ""),
         (constraint.id, ""),
+        (goal, constraint.classes[:1] + constraint.values[:1] or constraint.id),
         (constraint.id, view.triples[0][2]),
         (goal, view.partner),
         (goal, view.focus),
@@ -62,27 +77,41 @@ def level_keys(view: View) -> list[int]:
 def case_clues(view: View, focus_clues: list[int]) -> list[int]:
     """`focus_clues` are the `entity_clues` of the view's focus."""
     constraint = view.case.constraint
-    texts = [constraint.id, f"on{constraint.predicate}", *_era(view)]
+    setting = [constraint.id, f"on{constraint.predicate}", *constraint.classes[:_MAX_VALUES], *_era(view)]
     if page := view.case.pages.get(view.triples[0][2]):
-        texts.append(f"page{page.status_code}{view.focus in page.mentions}")
-    clues = focus_clues + [digest(text) for text in texts]
-    clues += [digest(text) ^ _PARTNER for text in _outline(view.partner, view.entity(view.partner))]
+        setting.append(f"page{page.status_code}{view.focus in page.mentions}")
+    others = _outline(view.partner, view.entity(view.partner))
     if view.rival:
-        clues += [digest(text) ^ _RIVAL for text in _outline(view.rival, view.entity(view.rival))]
-    return list(dict.fromkeys(clues))
+        others += [f"rival{text}" for text in _outline(view.rival, view.entity(view.rival))]
+    return focus_clues + _hashed(_SETTING, setting) + _hashed(_PARTNER, others)
 
 
-def entity_clues(term: Term, entity: Description) -> list[int]:
-    texts = [term, *_batches(term), *_text_clues(entity)]
-    for predicate, values in islice(entity.facts.items(), _MAX_PREDICATES):
-        texts.append(predicate)
-        for value in values[:_MAX_VALUES]:
+def entity_clues(view: View, term: Term) -> list[int]:
+    entity = view.entity(term)
+    values, outline = [], [f"has{sorted(entity.facts)}"]
+    for predicate, objects in islice(entity.facts.items(), _MAX_PREDICATES):
+        outline.append(predicate)
+        for value in objects[:_MAX_VALUES]:
             if value.startswith(ENTITY_PREFIX):
-                texts.append(predicate + value)
+                values.append(predicate + value)
             elif value.endswith(WKT):
-                texts += _map_cells(value)
-    texts.append(f"has{sorted(entity.facts)}")
-    return list(dict.fromkeys(map(digest, texts)))
+                values += _map_cells(value)
+    outline += [f"value of{predicate}" for _, predicate, value in view.triples if value == term]
+    if len(entity.labels) <= _FEW_LANGUAGES:
+        outline.append(f"languages {sorted(entity.labels)}")
+    outline.append(f"size {len(entity.labels).bit_length()} {len(entity.descriptions).bit_length()}")
+    return [
+        *_hashed(_IDENTITY, [term]),
+        *_hashed(_BATCH, _batches(term)),
+        *_hashed(_NAME, _name_clues(name_of(entity))),
+        *_hashed(_DESCRIPTION, _description_clues(entity.descriptions)),
+        *_hashed(_VALUE, values),
+        *_hashed(_OUTLINE, outline),
+    ]
+
+
+def _hashed(kind: int, texts: list[str]) -> list[int]:
+    return list({crc32(text.encode()) & -len(KINDS) | kind for text in texts})
 
 
 def _outline(term: Term, entity: Description) -> list[str]:
@@ -113,22 +142,21 @@ def _era(view: View) -> list[str]:
     return [f"era{longest}{newest[:-3]}", f"era{longest}{newest[:-4]}"]
 
 
-def _text_clues(entity: Description) -> list[str]:
-    name = name_of(entity)
-    words = words_of(name)
-    clues = [f"n {word}" for word in words[:_MAX_WORDS]]
-    if words:
-        clues += [f"first {words[0]}", f"last {words[-1]}", f"end {words[-1][-3:]}", f"end {words[0][-1]}"]
-        clues.append(f"form {min(len(words), 5)} {name.istitle()} {name[0].isupper()} {name.isascii()}")
-    descriptions = entity.descriptions
-    languages = ["en"] if "en" in descriptions else sorted(descriptions)[:_MAX_DESCRIPTIONS]
-    for language in languages:
-        words = words_of(descriptions[language])
-        clues += [f"d {word}" for word in words[:_MAX_WORDS]]
-        clues.append(f"opening {words[:2]}")
-    if len(entity.labels) <= _FEW_LANGUAGES:
-        clues.append(f"languages {sorted(entity.labels)}")
-    clues.append(f"size {len(entity.labels).bit_length()} {len(descriptions).bit_length()}")
+def _name_clues(name: str) -> list[str]:
+    if not (words := words_of(name)):
+        return []
+    first, last = words[0], words[-1]
+    form = f"form {min(len(words), 5)} {name.istitle()} {name[0].isupper()} {name.isascii()}"
+    endings = [f"-{last[-3:]}", f"-{last[-1]}", f"{first[-2:]}-", f"{first[-1]}-"]
+    return [*words[:_MAX_WORDS], f"first {first}", f"last {last}", form, *endings]
+
+
+def _description_clues(descriptions: dict[str, str]) -> list[str]:
+    languages = [language for language in _LANGUAGES if language in descriptions] or sorted(descriptions)
+    clues = []
+    for language in languages[:_MAX_DESCRIPTIONS]:
+        if words := words_of(descriptions[language]):
+            clues += [*words[:_MAX_WORDS], f"opening {words[:2]}", f"{language} {words[0][-2:]}"]
     return clues
 
 

@@ -1,19 +1,30 @@
 """The repairs that a constraint's definition suggests by itself, with no history."""
 
+from itertools import islice
 from typing import NamedTuple
 
 import regex
 
+from wikimend.constraints.types import RULES
 from wikimend.repairs.repair import Repair
 from wikimend.repairs.suggestion import Evidence
 from wikimend.repairs.terms import ENTITY_PREFIX, Term, iri_of, is_literal, split_literal
 from wikimend.suggesters.tenor.rivalry import MERITS, advantages, contenders
 from wikimend.suggesters.tenor.templates import rewrites_of
-from wikimend.suggesters.tenor.view import CLASS_FAMILIES, STATEMENT_FAMILIES, View
+from wikimend.suggesters.tenor.view import View
 
+LAST_RESORT = 0.05  # The weight of deleting a statement where adding one is the usual repair.
 _MAX_LISTED = 6
 _PATTERN_SECONDS = 0.01
 _MAX_TEXT = 1500  # Wikidata's own limit on a string.
+_REASONS_TO_ADD = {
+    "type": "tenor-allowed-class",
+    "valueType": "tenor-allowed-class",
+    "itemRequiresStatement": "tenor-required-value",
+    "valueRequiresStatement": "tenor-required-value",
+    "inverse": "tenor-mirror",
+    "oneOf": "tenor-allowed-value",
+}
 
 
 class Guess(NamedTuple):
@@ -25,38 +36,24 @@ class Guess(NamedTuple):
 def guesses(view: View) -> list[Guess]:
     if len(view.triples) > 1:
         return _choices(view)
-    constraint, triple = view.case.constraint, view.triples[0]
-    family, wanted = constraint.family, view.wanted
-    removal = Evidence("tenor-removal")
-    found: list[Guess] = []
-    if family in CLASS_FAMILIES and wanted:
-        found = _listed(view, wanted, constraint.classes, "tenor-allowed-class")
-    elif family in STATEMENT_FAMILIES and wanted:
-        found = _listed(view, wanted, constraint.values, "tenor-required-value")
-    elif family == "inverse" and wanted:
-        found = [Guess(Repair((view.focus, wanted, view.partner)), 0.6, Evidence("tenor-mirror", (wanted,)))]
-    elif family == "oneOf":
-        found = _listed(view, triple[1], constraint.values, "tenor-allowed-value", replacing=True)
-        return [*found, Guess(Repair(None, triple), 0.3, removal)]
-    elif family == "format":
-        return [*_reformatted(view), Guess(Repair(None, triple), 0.3, removal)]
-    elif family not in (*STATEMENT_FAMILIES, "inverse"):
-        return [Guess(Repair(None, triple), 0.4, removal)]
-    if not view.focus.startswith(ENTITY_PREFIX):
-        found = []
-    return [*found, Guess(Repair(None, triple), 0.05, removal)]
+    family = view.case.constraint.family
+    found = _reformatted(view) if family == "format" else _additions(view)
+    prior = LAST_RESORT if family in _REASONS_TO_ADD and family != "oneOf" else 0.3 if found else 0.4
+    return [*found, Guess(Repair(None, view.triples[0]), prior, Evidence("tenor-removal"))]
 
 
-def _listed(
-    view: View, predicate: Term, values: tuple[Term, ...], key: str, replacing: bool = False
-) -> list[Guess]:
-    """Editors list the usual value first."""
-    listed = [value for value in values if not view.has((view.focus, predicate, value))][:_MAX_LISTED]
+def _additions(view: View) -> list[Guess]:
+    """Earlier values weigh more, since editors list the usual one first."""
+    constraint = view.case.constraint
+    if constraint.family not in _REASONS_TO_ADD or not view.focus.startswith(ENTITY_PREFIX):
+        return []
+    repairs = RULES[constraint.type].additions(view.case)
+    new = ((repair, repair.add) for repair in repairs if repair.add and not view.has(repair.add))
+    listed = list(islice(new, _MAX_LISTED))
     total = sum(1 / place for place in range(1, len(listed) + 1))
-    delete = view.triples[0] if replacing else None
     return [
-        Guess(Repair((view.focus, predicate, value), delete), 0.5 / place / total, Evidence(key, (value,)))
-        for place, value in enumerate(listed, start=1)
+        Guess(repair, 0.55 / place / total, Evidence(_REASONS_TO_ADD[constraint.family], add[1:]))
+        for place, (repair, add) in enumerate(listed, start=1)
     ]
 
 

@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, pairwise
 
 import numpy as np
 from msgspec import Struct
 
-from wikimend.suggesters.tenor.clues import LEVELS, case_clues, entity_clues, level_keys, scoped
+from wikimend.suggesters.tenor.clues import KINDS, LEVELS, case_clues, entity_clues, level_keys, scoped
 from wikimend.suggesters.tenor.memory import Memory
 from wikimend.suggesters.tenor.tables import Floats, Integers, Table, best_of_each, expand, rarity
 from wikimend.suggesters.tenor.view import View
@@ -15,7 +15,7 @@ from wikimend.suggesters.tenor.view import View
 MAX_TEMPLATES = 24
 _SHORTLIST = 80
 _NEIGHBOURS = 30
-_CLUE_VOTES = ("surest", "sure", "purest", "blend", "sharp")
+_CLUE_VOTES = ("surest", "sure", "purest", "blend", "sharp", "odds", *KINDS)
 
 SUPPORT = (
     *(f"{level}_votes" for level in LEVELS),
@@ -24,6 +24,7 @@ SUPPORT = (
     *(f"lore_{name}" for name in _CLUE_VOTES),
     *(f"neighbours_{name}" for name in ("nearest", "soft", "sharp", "sharpest", "rank")),
 )
+_PROMISE = [column for column, name in enumerate(SUPPORT) if not name.endswith(("votes", "odds", *KINDS[1:]))]
 FAMILIARITY = (*(f"{level}_witnesses" for level in LEVELS), "nearest", "fifth_nearest", "known_clues")
 
 
@@ -37,7 +38,7 @@ class Query(Struct, frozen=True, gc=False):
 
 
 def query_of(view: View) -> Query:
-    focus_clues = entity_clues(view.focus, view.entity(view.focus))
+    focus_clues = entity_clues(view, view.focus)
     lore = scoped("".join(view.lore_scope), focus_clues) if view.lore_scope else []
     return Query(view, level_keys(view), scoped(view.goal, case_clues(view, focus_clues)), lore)
 
@@ -85,10 +86,11 @@ class _ClueVotes:
     def __init__(self, table: Table, keys: list[list[int]]) -> None:
         self.case_count = len(keys)
         self.key_cases, flat = _flatten(keys)
+        self.kinds = flat % len(KINDS)
         self.witnesses, self.matches = table.look_up(flat)
         self.cases = self.key_cases[self.matches.queries]
 
-    def columns(self, votes: _Votes, source: int, is_shape: Floats) -> list[Floats]:
+    def columns(self, votes: _Votes, source: int, is_shape: Floats, usual: Floats) -> list[Floats]:
         queries, templates, counts = self.matches
         witnesses = self.witnesses[queries]
         # A clue weighs by how well it points at one value.
@@ -98,7 +100,17 @@ class _ClueVotes:
         for weights in (purity**2 + 0.01 * (self.witnesses > 0), purity**6):
             totals = np.bincount(self.key_cases, weights, self.case_count)
             columns.append(votes.share(source, weights[queries] * counts / witnesses, totals))
-        return columns
+        # As in naive Bayes: how much likelier the clues make a template than it is in general.
+        usual = usual[votes.rows[source]] + 0.02
+        known = np.bincount(self.key_cases, self.witnesses > 0, self.case_count)
+        columns.append(votes.share(source, np.log1p(counts / usual / 4), known))
+        by_kind = np.zeros((len(KINDS), len(votes.pairs)), np.float32)
+        np.maximum.at(
+            by_kind.ravel(),
+            self.kinds[queries] * len(votes.pairs) + votes.rows[source],
+            counts / (witnesses + 1),
+        )
+        return [*columns, *by_kind]
 
 
 def recall(memory: Memory, queries: Sequence[Query]) -> Recall:
@@ -121,7 +133,8 @@ def recall(memory: Memory, queries: Sequence[Query]) -> Recall:
     level = levels.queries % len(LEVELS)
     support[level, votes.rows[0]] = np.log1p(levels.weights)
     support[level + len(LEVELS), votes.rows[0]] = levels.weights / (witnesses[levels.queries] + 0.5)
-    columns = rules.columns(votes, 1, memory.is_shape) + lore.columns(votes, 2, memory.is_shape)
+    usual = support[SUPPORT.index("goal_share")]
+    columns = rules.columns(votes, 1, memory.is_shape, usual) + lore.columns(votes, 2, memory.is_shape, usual)
 
     similarities = neighbours.similarities
     ranks = np.arange(len(similarities)) - np.searchsorted(neighbours.cases, neighbours.cases)
@@ -132,7 +145,7 @@ def recall(memory: Memory, queries: Sequence[Query]) -> Recall:
 
     templates = votes.pairs & 0xFFFFFFFF
     is_shape = memory.is_shape[templates]
-    kept = best_of_each(votes.cases * 2 + is_shape, support[len(LEVELS) :].sum(axis=0), MAX_TEMPLATES)
+    kept = best_of_each(votes.cases * 2 + is_shape, support[_PROMISE].sum(axis=0), MAX_TEMPLATES)
     nearest = [np.bincount(neighbours.cases, similarities * (ranks == rank), count) for rank in (0, 4)]
     familiarity = np.column_stack([np.log1p(witnesses).reshape(count, -1), *nearest, known_clues])
     return Recall(votes.cases[kept], templates[kept], support[:, kept].T, familiarity, neighbours)
@@ -150,7 +163,7 @@ def _find_neighbours(memory: Memory, clues: list[list[int]]) -> tuple[Neighbours
 
     totals = np.zeros(len(memory.incidents), np.float32)
     found, scores = [], []
-    for start, end in zip(bounds, bounds[1:], strict=False):
+    for start, end in pairwise(bounds):
         precedents = matches.items[start:end]
         np.add.at(totals, precedents, products[start:end])
         precedents = np.unique(precedents)

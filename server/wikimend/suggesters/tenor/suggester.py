@@ -12,6 +12,7 @@ from wikimend.repairs.case import Case
 from wikimend.repairs.suggestion import Evidence, Suggestion
 from wikimend.suggesters.runtime import Graph
 from wikimend.suggesters.tenor.candidates import CANDIDATE_FEATURES, CASE_FEATURES, Slate, draw_up
+from wikimend.suggesters.tenor.definition import LAST_RESORT
 from wikimend.suggesters.tenor.evidence import Reasons
 from wikimend.suggesters.tenor.memory import Memory
 from wikimend.suggesters.tenor.ranker import RANKER_FILE, SETTINGS_FILE, Settings, ranker_inputs
@@ -20,6 +21,7 @@ from wikimend.suggesters.tenor.view import view_of
 
 MAX_SUGGESTIONS = 3
 UNSURE = 0.6  # The most that is claimed for a type without enough history.
+_MIN_GUESS = 0.2
 _MIN_ALTERNATIVE = 0.02
 _PRIOR_WEIGHT = 2  # The definition counts as this many incidents.
 _BATCH = 128
@@ -29,9 +31,7 @@ class Tenor:
     def __init__(self, folder: Path) -> None:
         self._settings = msgspec.json.decode((folder / SETTINGS_FILE).read_bytes(), type=Settings)
         if self._settings.features != [*CANDIDATE_FEATURES, *CASE_FEATURES]:
-            raise WikimendError(
-                f"{folder} was trained by another version of wikimend. Train the model again."
-            )
+            raise WikimendError(f"{folder} is from another version of wikimend. Train the model again.")
         self._memory = Memory.load(folder)
         self._ranker = Graph(folder / RANKER_FILE) if self._settings.ranked_families else None
 
@@ -57,7 +57,13 @@ class Tenor:
                 doubts.append(Evidence("tenor-new-constraint"))
             elif not calibrated:
                 doubts.append(Evidence("tenor-little-history"))
-            elif chances[best[0]] < self._settings.cut_off:
+            # With no history to say otherwise, what the definition asks for is worth showing.
+            guess = slate.candidates[best[0]].guess
+            by_definition = doubts and guess and guess.prior > LAST_RESORT
+            if (
+                chances[best[0]] < (self._settings.cut_off if calibrated else _MIN_GUESS)
+                and not by_definition
+            ):
                 best = []
             yield [
                 Suggestion(

@@ -56,7 +56,7 @@ def ranks_in_runs(groups: Integers) -> Integers:
 
 
 def best_of_each(groups: Integers, scores: Floats, count: int) -> Integers:
-    """The indices of each group's `count` highest scores, by group and then best first; ties keep their order."""
+    """The indices of each group's `count` highest scores, by group and then best first."""
     # Non-negative floats sort as their bits do, so one integer sort does the work of a much slower lexsort.
     keys = (groups.astype(np.int64) << 32) - scores.astype(np.float32).view(np.int32)
     order = np.argsort(keys, kind="stable")

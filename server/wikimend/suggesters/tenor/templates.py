@@ -1,8 +1,8 @@
 """Templates: repairs made general, so that they can be counted and tried on other cases.
 
 A template is the text "subject, predicate, value, deleted", joined by tabs. `deleted` is an index into the
-view's triples. The added terms are constants, roles such as `?focus`, or recipes such as `?copy ?focus <P17>`.
-A *shape* is a template whose value is left open.
+view's triples. The added terms are constants, roles such as `?focus`, or recipes such as
+`?copy ?focus <P17>`. A *shape* is a template whose value is left open.
 """
 
 import re
@@ -64,12 +64,13 @@ def explain(view: View, repair: Repair) -> list[str]:
     value = repair.add[2]
     if role := _role(view, value):
         return [shape, shape.replace(ANY, role)]
-    recipes = list(_recipes(view, value))[:_MAX_RECIPES]
-    templates = [shape, *(shape.replace(ANY, recipe) for recipe in recipes)]
+    sources = list(_recipes(view, value))[:_MAX_RECIPES]
     # A blank node stands for "unknown value" in one statement only.
     if not value.startswith("_:") and "\t" not in value:
-        templates.append(shape.replace(ANY, value))
-    return templates
+        sources.append(value)
+    # These name their predicate: what suits one property is nonsense for another.
+    subject, _, _, deleted = shape.split("\t")
+    return [shape, *(f"{subject}\t{repair.add[1]}\t{source}\t{deleted}" for source in sources)]
 
 
 def shape_of(view: View, repair: Repair) -> str:
