@@ -84,7 +84,8 @@ def query_holders(service: QueryService, values: Sequence[RdfValue]) -> dict[Rdf
     for row in rows:
         if "entity" in row:
             found[int(row["number"])][entity_id_of_iri(row["entity"])] = None
+    # Sorted, so that a rescan pairs a statement with the same rival.
     return {
-        value: Holders(tuple(ids)[:HOLDER_LIMIT], complete=len(ids) <= HOLDER_LIMIT)
+        value: Holders(tuple(sorted(ids))[:HOLDER_LIMIT], complete=len(ids) <= HOLDER_LIMIT)
         for value, ids in zip(values, found, strict=True)
     }

@@ -30,6 +30,7 @@ _MENTION = re.compile(
     re.VERBOSE | re.IGNORECASE | re.ASCII,
 )
 _TYPED_SEPARATORS = re.compile(r"""[\s,;|"'\[\]]+""")
+_COMMENT_LINE = re.compile(r"^(?:# |//|```).*", re.MULTILINE)
 # The label service puts an id in these columns when it has no text.
 _TEXT_COLUMNS = ("label", "description")
 _SEPARATOR_SAMPLE_CHARACTERS = 100_000
@@ -58,7 +59,7 @@ def parse_items(text: str) -> list[str]:
 
 def read_item_file(path: Path, column: str | None = None, *, host: str | None = None) -> ItemList:
     """A file's entities. Of saved events from several wikis, only those from `host` count."""
-    text = _read_text(path).strip()
+    text = _COMMENT_LINE.sub("", _read_text(path)).strip()
     try:
         if re.match(r"\{|\[\s*[{\"\]]|(?::ok|event:|data:|id: )", text):
             return _from_json(text, str(path), column, host)
@@ -204,7 +205,7 @@ def _read_text(path: Path) -> str:
     if b"\0" in data:
         raise WikimendError(f"{path} is not UTF-8 text. Save it as CSV, TSV or JSON in UTF-8.")
     # Ids are ASCII, so the encoding of the labels beside them does not matter.
-    return data.decode("utf-8-sig", errors="replace")
+    return io.TextIOWrapper(io.BytesIO(data), encoding="utf-8-sig", errors="replace").read()
 
 
 def _words(text: str) -> Iterable[str]:

@@ -20,14 +20,14 @@ class Listed(Struct, frozen=True):
 def users_of(
     client: WikiClient, property_id: str, resume_from: Mapping[str, str] | None = None
 ) -> Iterator[Listed]:
-    """The items and properties that use a property anywhere. Unlike a query, this neither lags nor times out."""
+    """The items and properties that use a property anywhere. Unlike a query, this cannot time out."""
     page = client.entities([property_id], props="info").get(property_id)
     if page is None:
         raise WikimendError(f"{client.settings.host} has no property {property_id}.")
     if page["ns"] != client.settings.property_namespace:
         raise WikimendError(
             f"{client.settings.host} keeps properties in namespace {page['ns']}. Set "
-            "WIKIMEND_WIKI__PROPERTY_NAMESPACE to that, and WIKIMEND_WIKI__ITEM_NAMESPACE to that of its items."
+            "WIKIMEND_WIKI__PROPERTY_NAMESPACE to that, and WIKIMEND_WIKI__ITEM_NAMESPACE to that of items."
         )
     for reply in client.continued(
         resume_from,

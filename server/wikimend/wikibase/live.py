@@ -2,14 +2,16 @@
 
 import time
 from collections import OrderedDict
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence, Sized
+from contextlib import contextmanager
+from functools import partial
 from typing import NamedTuple, TypeVar
 
 import msgspec
 
 from wikimend.batching import batched
 from wikimend.wikibase.api import MAX_IDS_PER_REQUEST, WikiClient
-from wikimend.wikibase.entities import Entity, Snak, decode_entity
+from wikimend.wikibase.entities import Entity, Snak, decode_entity, entity_from_json
 from wikimend.wikibase.holder_queries import VALUES_PER_QUERY, RdfValue, query_holders, rdf_value
 from wikimend.wikibase.ids import is_entity_id, page_id_of
 from wikimend.wikibase.knowledge import Absent, Holders, KnowledgeBase, part_of
@@ -44,6 +46,7 @@ class LiveKnowledgeBase(KnowledgeBase):
         self._cached_bytes = 0
         self._holders: dict[RdfValue, Holders] = {}
         self._resting_until: dict[object, float] = {}
+        self._postponed: list[str | RdfValue] | None = None
 
     def read(self, ids: Collection[str]) -> dict[str, Entity | Absent]:
         """The present state of whole entities. Unlike the look-ups, this raises `WikiError`."""
@@ -63,8 +66,7 @@ class LiveKnowledgeBase(KnowledgeBase):
         self._expire()
         pages = dict.fromkeys(page_id_of(each) for each in ids if is_entity_id(each) and each[0] in "QPL")
         found = {page: self._cache[page].entity for page in pages if page in self._cache}
-        for batch in batched((page for page in pages if page not in found), MAX_IDS_PER_REQUEST):
-            found |= self._attempt(self.client, self._fetch, batch) or {}
+        found |= self._look_up_entities([page for page in pages if page not in found])
         return {each: part_of(found.get(page_id_of(each), Absent.UNKNOWN), each) for each in ids}
 
     def holders(self, snaks: Sequence[Snak]) -> list[Holders]:
@@ -73,13 +75,42 @@ class LiveKnowledgeBase(KnowledgeBase):
             rdf_value(snak, snak.datatype or getattr(properties[snak.property], "datatype", None))
             for snak in snaks
         ]
-        wanted = dict.fromkeys(value for value in values if value and value not in self._holders)
-        for batch in batched(wanted, VALUES_PER_QUERY):
-            self._holders |= self._attempt(self.queries, self._query, batch) or {}
+        self._look_up_holders([value for value in values if value and value not in self._holders])
         return [self._holders.get(value, _CANNOT_KNOW) if value else _CANNOT_KNOW for value in values]
 
-    def _query(self, values: Sequence[RdfValue]) -> dict[RdfValue, Holders]:
-        return query_holders(self.queries, values)
+    def labels(self, ids: Collection[str]) -> dict[str, dict[str, str]]:
+        """Labels by entity and language, without the cost of reading statements."""
+        found = {each: self._cache[each].entity for each in ids if each in self._cache}
+        wanted = (each for each in ids if each not in found and each[0] in "QPL")
+        for batch in batched(wanted, MAX_IDS_PER_REQUEST):
+            documents = self._attempt(self.client, partial(self.client.entities, props="labels"), batch)
+            found |= {key: entity_from_json(document) for key, document in (documents or {}).items()}
+        return {key: entity.labels for key, entity in found.items() if isinstance(entity, Entity)}
+
+    @contextmanager
+    def rehearsal(self) -> Iterator[Sized]:
+        """Within the block, what is not cached cannot be known and joins the yielded list.
+
+        The list is looked up at the end, so that work which asks one thing at a time costs few requests.
+        """
+        postponed: list[str | RdfValue] = []
+        self._postponed = postponed
+        try:
+            yield postponed
+        finally:
+            self._postponed = None
+        self._look_up_entities([each for each in postponed if isinstance(each, str)])
+        self._look_up_holders([each for each in postponed if isinstance(each, RdfValue)])
+
+    def _look_up_entities(self, ids: Sequence[str]) -> dict[str, Entity | Absent]:
+        found: dict[str, Entity | Absent] = {}
+        for batch in batched(dict.fromkeys(ids), MAX_IDS_PER_REQUEST):
+            found |= self._attempt(self.client, self._fetch, batch) or {}
+        return found
+
+    def _look_up_holders(self, values: Sequence[RdfValue]) -> None:
+        for batch in batched(dict.fromkeys(values), VALUES_PER_QUERY):
+            self._holders |= self._attempt(self.queries, partial(query_holders, self.queries), batch) or {}
 
     def _fetch(self, ids: Collection[str]) -> dict[str, Entity | Absent]:
         documents = self.client.entities(ids, props=_ENTITY_PARTS)
@@ -96,8 +127,13 @@ class LiveKnowledgeBase(KnowledgeBase):
             self._cached_bytes += self._cache[entity_id].size
         return found
 
-    def _attempt(self, service: object, look_up: Callable[..., T], batch: Sequence[object]) -> T | None:
+    def _attempt(
+        self, service: object, look_up: Callable[..., T], batch: Sequence[str | RdfValue]
+    ) -> T | None:
         if time.monotonic() < self._resting_until.get(service, 0):
+            return None
+        if self._postponed is not None:
+            self._postponed += batch
             return None
         try:
             return look_up(batch)

@@ -1,0 +1,77 @@
+"""The last steps of every scan: page facts, suggestions, labels, and retiring what was fixed."""
+
+import time
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import TypeAlias
+
+from msgspec.structs import replace
+
+from wikimend.constraints.findings import Checked
+from wikimend.curation.intake import Intake
+from wikimend.curation.labels import preferred
+from wikimend.repairs.finding import Finding, Simulator
+from wikimend.scanning.pages.fetcher import PageFetcher
+from wikimend.wikibase.knowledge import KnowledgeBase
+
+# Gives labels by entity id and language.
+LabelSource: TypeAlias = Callable[[Collection[str]], Mapping[str, Mapping[str, str]]]
+
+
+@dataclass
+class Delivery:
+    """Brings a scan's batches into the queue. Delivering one again changes nothing."""
+
+    intake: Intake
+    properties: Collection[str] | None = None  # What the scan is limited to.
+    types: Collection[str] | None = None
+    pages: PageFetcher | None = None
+    checked: int = 0
+    gone: int = 0
+    undecided: int = 0
+    unknown_properties: set[str] = field(default_factory=set)
+
+    def with_pages(self, findings: Sequence[Finding], knowledge: KnowledgeBase) -> list[Finding]:
+        if self.pages is None:
+            return list(findings)
+        cases = self.pages.with_pages([finding.case for finding in findings], knowledge)
+        return [replace(finding, case=case) for finding, case in zip(findings, cases, strict=True)]
+
+    def deliver(
+        self,
+        checked: Checked,
+        covered: Mapping[str, int | None],
+        simulator: Simulator,
+        labels: LabelSource,
+        still_violated: Iterable[Finding] = (),
+    ) -> None:
+        """`covered` has the revision of each entity that was checked, or `None` if it is gone.
+
+        Cases that are `still_violated` stay as they are, if they are queued, and are not added.
+        """
+        started_at = time.time()
+        self.intake.add(checked.findings, simulator)
+        self.intake.keep(checked.undecided)
+        self.intake.keep(
+            (statement_id, finding.case.constraint.id)
+            for finding in still_violated
+            for statement_id in finding.statement_ids
+        )
+        self.retire(covered, started_at, checked.unknown_properties)
+        self.intake.add_labels(
+            (entity_id, *label)
+            for entity_id, texts in labels(self.intake.take_unlabelled()).items()
+            if (label := preferred(texts))
+        )
+        self.undecided += len(checked.undecided)
+        self.unknown_properties |= checked.unknown_properties
+
+    def retire(
+        self,
+        covered: Mapping[str, int | None],
+        unless_seen_since: float | None = None,
+        unknown_properties: Collection[str] = (),
+    ) -> None:
+        unjudged = self.intake.queued_subjects(property_ids=unknown_properties) if unknown_properties else ()
+        judged = covered.keys() - unjudged
+        self.intake.mark_obsolete(unless_seen_since or time.time(), judged, self.properties, self.types)

@@ -1,0 +1,72 @@
+"""Fills the queue from dumps."""
+
+from collections.abc import Collection, Generator
+from contextlib import closing
+from functools import partial
+from typing import cast
+
+from wikimend.batching import batched
+from wikimend.constraints.findings import Checked
+from wikimend.constraints.settings import ConstraintSettings
+from wikimend.curation.intake import Intake
+from wikimend.progress import note
+from wikimend.scanning.delivery import Delivery
+from wikimend.scanning.dump.scan import STORE_NAME, Batch, DumpScan, scan_dump
+from wikimend.scanning.tracker import Tracker
+from wikimend.wikibase.entities import Entity
+from wikimend.wikibase.knowledge import KnowledgeBase
+from wikimend.wikibase.store import LocalStore
+
+_ENTITIES_AT_ONCE = 500
+
+
+def scan_dump_into_queue(
+    intake: Intake, scan: DumpScan, constraints: ConstraintSettings | None = None
+) -> None:
+    """A whole scan with no job and no network. The store stays in `scan.folder`."""
+    with closing(Tracker()) as tracker:
+        deliver_dump(scan, constraints, Delivery(intake, scan.properties, scan.types), tracker)
+
+
+def deliver_dump(
+    scan: DumpScan, constraints: ConstraintSettings | None, delivery: Delivery, tracker: Tracker
+) -> None:
+    batches = cast(Generator[Batch], scan_dump(scan, constraints, tracker.position.get("dump")))
+    with closing(batches):
+        for batch in batches:
+            for remark in batch.notes:
+                note(remark)
+            if batch.phase == "check":
+                _deliver(batch, delivery, tracker)
+            tracker.show("Loading" if batch.phase == "load" else "Checking", batch.done, batch.total)
+    with LocalStore(scan.folder / STORE_NAME, read_only=True) as store:
+        if store.note("complete"):
+            _retire_absent(store, delivery, tracker.position.get("newest_revision"))
+
+
+def _deliver(batch: Batch, delivery: Delivery, tracker: Tracker) -> None:
+    assert batch.checker is not None
+    assert batch.simulator is not None
+    store = batch.checker.knowledge
+    checked = Checked(delivery.with_pages(batch.findings, store), batch.undecided, batch.unknown_properties)
+    covered: dict[str, int | None] = dict.fromkeys(batch.entity_ids)
+    delivery.deliver(checked, covered, batch.simulator, partial(_labels, store))
+    delivery.checked += len(covered)
+    newest = max(filter(None, [*covered.values(), tracker.position.get("newest_revision")]), default=None)
+    tracker.save(dump=batch.checkpoint, newest_revision=newest)
+
+
+def _labels(store: KnowledgeBase, ids: Collection[str]) -> dict[str, dict[str, str]]:
+    return {
+        entity_id: entity.labels
+        for batch in batched(ids, _ENTITIES_AT_ONCE)
+        for entity_id, entity in store.entities(batch).items()
+        if isinstance(entity, Entity)
+    }
+
+
+def _retire_absent(store: LocalStore, delivery: Delivery, newest_revision: int | None) -> None:
+    """An entity that a whole dump lacks was deleted or merged, unless it is newer than the dump."""
+    for batch in batched(delivery.intake.queued_subjects(), _ENTITIES_AT_ONCE):
+        absent = [key for key, entity in store.outlines(batch).items() if getattr(entity, "id", None) != key]
+        delivery.retire(dict.fromkeys(absent, newest_revision))

@@ -1,0 +1,1 @@
+"""Scans of a live wiki."""

@@ -1,0 +1,157 @@
+"""A scan as a job, which the `scan` command starts and either it or a worker resumes."""
+
+import hashlib
+import shutil
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager
+from pathlib import Path
+
+import msgspec
+
+from wikimend.constraints.types import CASE_TYPES
+from wikimend.curation.intake import Intake
+from wikimend.curation.wikis import Wiki
+from wikimend.db.connection import open_database
+from wikimend.errors import WikimendError
+from wikimend.jobs.job import Job
+from wikimend.jobs.runner import run_now
+from wikimend.progress import note
+from wikimend.scanning.delivery import Delivery
+from wikimend.scanning.dump.scan import DumpScan
+from wikimend.scanning.dump_delivery import deliver_dump
+from wikimend.scanning.pages.download import Downloader
+from wikimend.scanning.pages.fetcher import PageFetcher
+from wikimend.scanning.request import Changes, Dumps, Items, PropertyUsers, Query, ScanRequest
+from wikimend.scanning.tracker import Tracker
+from wikimend.settings import Settings
+from wikimend.suggesters.model import Model
+
+KIND = "scan"
+
+_PROPERTIES_NAMED = 5
+
+
+class Processes(msgspec.Struct, frozen=True):
+    """Where a dump scan runs. It is no part of the request, so a scan may resume on other processes."""
+
+    workers: int | None = None
+    scheduler: str | None = None
+
+
+def scan_now(request: ScanRequest, settings: Settings, processes: Processes, resume: bool = True) -> None:
+    run_now(
+        open_database(settings),
+        KIND,
+        msgspec.to_builtins(request),
+        lambda job: run_scan(job, settings, processes),
+        resume,
+    )
+
+
+def run_scan(job: Job, settings: Settings, processes: Processes | None = None) -> None:
+    request = msgspec.convert(job.parameters, ScanRequest)
+    if request.api_url != settings.wiki.api_url:
+        raise WikimendError(
+            f"This scan is of {request.api_url}, but the settings name {settings.wiki.api_url}."
+        )
+    model = Model(Path(request.model_folder))
+    for system in model.curator_systems:
+        model.suggester(system)  # A damaged model fails now, not after hours of loading.
+    intake = Intake(job.engine, Wiki.live(request.api_url), model)
+    delivery = Delivery(intake, request.properties, request.types)
+    with ExitStack() as stack:
+        tracker = stack.enter_context(closing(Tracker(job)))
+        if tracker.position:
+            note("Resuming where this scan stopped. To begin again, add --restart.")
+        folder = stack.enter_context(_work_folder(request, settings, tracker))
+        if request.pages and settings.pages.fetch:
+            downloader = Downloader(settings.wiki.user_agent("urllib3"))
+            fetcher = PageFetcher(settings.pages, downloader, settings.home / "pages.sqlite")
+            delivery.pages = stack.enter_context(closing(fetcher))
+        if isinstance(request.source, Dumps):
+            if processes is not None:
+                tracker.save(processes=msgspec.to_builtins(processes))
+            processes = msgspec.convert(tracker.position.get("processes", {}), Processes)
+            scan = _dump_scan(request, request.source, folder, processes)
+            deliver_dump(scan, settings.constraints, delivery, tracker)
+        else:
+            _scan_live(request, settings, model, delivery, tracker, folder)
+    _summarise(delivery)
+
+
+def case_types(names: list[str]) -> tuple[str, ...]:
+    """The constraint types that were typed, in any letter case and with or without hyphens."""
+    known = {name.lower(): name for name in CASE_TYPES} | {"conflictswith": "conflictWith"}
+    types = set()
+    for name in names:
+        if (found := known.get(name.lower().replace("-", "").replace("_", ""))) is None:
+            raise WikimendError(
+                f"Scans know no constraint type {name!r}. There are: {', '.join(CASE_TYPES)}."
+            )
+        types.add(found)
+    return tuple(sorted(types))
+
+
+def _dump_scan(request: ScanRequest, source: Dumps, folder: Path, processes: Processes) -> DumpScan:
+    return DumpScan(
+        files=[file.unchanged_path() for file in source.files],
+        folder=folder,
+        property_files=[file.unchanged_path() for file in source.property_files],
+        redirects=source.redirects.unchanged_path() if source.redirects else None,
+        complete=source.complete,
+        types=request.types,
+        properties=request.properties,
+        workers=processes.workers,
+        scheduler=processes.scheduler,
+    )
+
+
+def _scan_live(
+    request: ScanRequest, settings: Settings, model: Model, delivery: Delivery, tracker: Tracker, folder: Path
+) -> None:
+    # mwapi is slow to import, and a dump scan has no use for it.
+    from wikimend.scanning.live.inspector import Inspector
+    from wikimend.scanning.live.sources import LiveScan
+    from wikimend.wikibase.live import LiveKnowledgeBase
+
+    inspector = Inspector(LiveKnowledgeBase(settings.wiki), settings.constraints, model, delivery)
+    scan = LiveScan(inspector, tracker, folder)
+    match request.source:
+        case PropertyUsers():
+            scan.of_properties(request.properties or ())
+        case Items() as items:
+            scan.of_items(items)
+        case Query() as query:
+            scan.of_query(query)
+        case Changes() as changes:
+            scan.of_changes(changes)
+
+
+@contextmanager
+def _work_folder(request: ScanRequest, settings: Settings, tracker: Tracker) -> Iterator[Path]:
+    """A folder of the scan's own. It outlasts a scan that stops midway, and no other."""
+    chosen = request.source.work_folder if isinstance(request.source, Dumps) else None
+    name = hashlib.sha256(msgspec.json.encode([request, str(settings.home)])).hexdigest()[:16]
+    folder = (Path(chosen) if chosen else settings.home / "scans") / f"scan-{name}"
+    if not tracker.position:
+        shutil.rmtree(folder, ignore_errors=True)
+    folder.mkdir(parents=True, exist_ok=True)
+    yield folder
+    shutil.rmtree(folder)
+
+
+def _summarise(delivery: Delivery) -> None:
+    totals = delivery.intake.totals
+    note(
+        f"Entities checked: {delivery.checked:,}. Cases: {totals.new:,} new, {totals.known:,} already queued, "
+        f"{totals.reopened:,} reopened, {totals.obsolete:,} now obsolete."
+    )
+    if delivery.gone:
+        note(f"Entities that the wiki does not have: {delivery.gone:,}.")
+    if delivery.undecided:
+        note(
+            f"Checks left undecided for lack of other entities: {delivery.undecided:,}. They changed no case."
+        )
+    if unknown := sorted(delivery.unknown_properties):
+        named = ", ".join(unknown[:_PROPERTIES_NAMED]) + (", …" if len(unknown) > _PROPERTIES_NAMED else "")
+        note(f"Properties not checked, since their definitions were not at hand: {len(unknown):,} ({named}).")
