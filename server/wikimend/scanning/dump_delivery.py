@@ -49,7 +49,7 @@ def _deliver(batch: Batch, delivery: Delivery, tracker: Tracker) -> None:
     assert batch.simulator is not None
     store = batch.checker.knowledge
     checked = Checked(delivery.with_pages(batch.findings, store), batch.undecided, batch.unknown_properties)
-    covered: dict[str, int | None] = dict.fromkeys(batch.entity_ids)
+    covered = batch.revision_ids
     delivery.deliver(checked, covered, batch.simulator, partial(_labels, store))
     delivery.checked += len(covered)
     newest = max(filter(None, [*covered.values(), tracker.position.get("newest_revision")]), default=None)

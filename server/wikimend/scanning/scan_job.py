@@ -143,8 +143,8 @@ def _work_folder(request: ScanRequest, settings: Settings, tracker: Tracker) -> 
 def _summarise(delivery: Delivery) -> None:
     totals = delivery.intake.totals
     note(
-        f"Entities checked: {delivery.checked:,}. Cases: {totals.new:,} new, {totals.known:,} already queued, "
-        f"{totals.reopened:,} reopened, {totals.obsolete:,} now obsolete."
+        f"Entities checked: {delivery.checked:,}. Cases: {totals.new:,} new, "
+        f"{totals.known:,} already queued, {totals.reopened:,} reopened, {totals.obsolete:,} now obsolete."
     )
     if delivery.gone:
         note(f"Entities that the wiki does not have: {delivery.gone:,}.")
