@@ -104,12 +104,14 @@ class Checker:
         """All constraints of each property, whatever this checker is limited to."""
         if new := [property_id for property_id in property_ids if property_id not in self._definitions]:
             for property_id, owner in self.knowledge.entities(new).items():
-                found = isinstance(owner, Entity)
-                self._definitions[property_id] = read_definitions(owner, self.settings) if found else []
-                if isinstance(owner, Entity) and owner.datatype:
-                    self.datatypes[property_id] = owner.datatype
-                elif owner is Absent.UNKNOWN:
-                    self.unknown_properties.add(property_id)
+                if isinstance(owner, Entity):
+                    self._definitions[property_id] = read_definitions(owner, self.settings)
+                    if owner.datatype:
+                        self.datatypes[property_id] = owner.datatype
+                else:
+                    self._definitions[property_id] = []
+                    if owner is Absent.UNKNOWN:
+                        self.unknown_properties.add(property_id)
         return {property_id: self._definitions[property_id] for property_id in property_ids}
 
     def chosen(self, property_ids: Collection[str]) -> dict[str, list[Definition]]:
@@ -144,25 +146,29 @@ def judge(
     statuses: Collection[Status] | None = None,
 ) -> list[Verdict]:
     """The verdicts that have one of the statuses, in the order of the sites."""
-    checks = [(site, definition) for site in sites for definition in definitions.get(site.snak.property, ())]
+    checks = ((site, definition) for site in sites for definition in definitions.get(site.snak.property, ()))
     return _judge_pairs(checks, reader, statuses)
 
 
 def _judge_pairs(
-    checks: Sequence[tuple[Site, Definition]], reader: Reader, statuses: Collection[Status] | None
+    checks: Iterable[tuple[Site, Definition]], reader: Reader, statuses: Collection[Status] | None
 ) -> list[Verdict]:
-    verdicts: list[Verdict | None] = [None] * len(checks)
-    waiting: Iterable[int] = range(len(checks))
+    verdicts: list[Verdict] = []
+    waiting: list[int] = []  # Places in `verdicts` whose check lacked something that can be fetched.
+    for site, definition in checks:
+        postponed = reader.postponed
+        status, message, rival = definition.judge(site, reader)
+        if status == "unknown" and reader.postponed != postponed:
+            waiting.append(len(verdicts))
+        elif statuses is not None and status not in statuses:
+            continue
+        verdicts.append(Verdict(site, definition, status, message, rival))
     while waiting:
+        reader.fetch()
         current, waiting = waiting, []
         for index in current:
-            site, definition = checks[index]
-            postponed = reader.postponed
-            status, message, rival = definition.judge(site, reader)
-            if status == "unknown" and reader.postponed != postponed:
+            site, definition, postponed = verdicts[index].site, verdicts[index].definition, reader.postponed
+            verdict = verdicts[index] = Verdict(site, definition, *definition.judge(site, reader))
+            if verdict.status == "unknown" and reader.postponed != postponed:
                 waiting.append(index)
-            elif statuses is None or status in statuses:
-                verdicts[index] = Verdict(site, definition, status, message, rival)
-        if waiting:
-            reader.fetch()
-    return [verdict for verdict in verdicts if verdict is not None]
+    return verdicts if statuses is None else [verdict for verdict in verdicts if verdict.status in statuses]

@@ -33,7 +33,7 @@ _SCOPES = {f"checked_on_{context}": context for context in CONTEXTS} | {name: na
 
 
 class Definition:
-    """Each kind of bad parameter shows at the step that needs it, in the order that Wikidata's checker has."""
+    """A bad parameter shows at the step that needs it; the steps are in the order of Wikidata's checker."""
 
     def __init__(self, statement: Statement, parameters: Parameters, type_name: str | None) -> None:
         self.id = statement.id

@@ -10,11 +10,8 @@ from wikimend.constraints.rule import Site
 from wikimend.repairs.case import Case, Description
 from wikimend.repairs.finding import Finding
 from wikimend.repairs.projection import describe, triple_of
-from wikimend.repairs.terms import Term, entity_term, id_of
+from wikimend.repairs.terms import Term, entity_term
 from wikimend.wikibase.entities import Entity
-
-# Of a long list of allowed values or classes, only so many are worth a label.
-_LABELLED_PARAMETERS = 20
 
 
 class Checked(Struct, frozen=True):
@@ -47,25 +44,6 @@ def findings_of(checker: Checker, verdicts: Iterable[Verdict]) -> list[Finding]:
         unique.setdefault((verdict.definition.id, verdict.entity.id, statement_ids), verdict)
     descriptions = _describe(checker, [site for verdict in unique.values() for site in _sites(verdict)])
     return [_finding(checker, verdict, descriptions) for verdict in unique.values()]
-
-
-def labels_of(checker: Checker, findings: Iterable[Finding]) -> dict[Term, dict[str, str]]:
-    """Labels for the findings' triples and constraints, by term and language."""
-    labels: dict[Term, dict[str, str]] = {}
-    terms: set[Term] = set()
-    for case in (finding.case for finding in findings):
-        labels |= {term: description.labels for term, description in case.entities.items()}
-        constraint = case.constraint
-        terms.update(case.terms, constraint.relations, constraint.separators)
-        terms.update(constraint.classes[:_LABELLED_PARAMETERS], constraint.values[:_LABELLED_PARAMETERS])
-        terms.add(constraint.other_predicate or constraint.predicate)
-    return labels | labels_of_terms(checker, terms - labels.keys())
-
-
-def labels_of_terms(checker: Checker, terms: Iterable[Term]) -> dict[Term, dict[str, str]]:
-    ids = {term: entity_id for term in terms if (entity_id := id_of(term))}
-    entities = checker.reader.load(ids.values())
-    return {term: entity.labels for term in ids if isinstance(entity := entities[ids[term]], Entity)}
 
 
 def _yields_case(verdict: Verdict) -> bool:

@@ -80,7 +80,7 @@ class QuantityRange:
             raise ParameterError("Either both ends of the range are in years, or neither is.")
         self.in_years = in_years.pop()
         self._ends = [(measure(end), sign) for end, sign in zip(ends, (-1, 1), strict=True) if end]
-        self.text = range_text(*(end and end.amount.removeprefix("+") for end in ends))
+        self.text = range_text(*(end.amount.removeprefix("+") if end else None for end in ends))
 
     def contains(self, value: tuple[Decimal, str], reader: Reader) -> bool | None:
         """`None` if a unit is unknown."""

@@ -70,7 +70,7 @@ def _read(
     damage = [found for reader in readers for found in reader.damage]
     for line in damage_notes(damage, len(damage)):
         note(line)
-    if not any(constraint in entity.claims for entity in entities.values()):
+    if not any(entity.claims.get(constraint) for entity in entities.values()):
         raise WikimendError(
             f"No property in the files has a constraint ({constraint}). Add a file with the properties."
         )
@@ -83,7 +83,7 @@ def _read(
 
 
 def _standing(entity: Entity, constraint: str) -> tuple[int, bool]:
-    """Of two states of an entity the newer counts or, where neither has a revision, the one with constraints."""
+    """Of two states of an entity the newer counts or, without revisions, the one with constraints."""
     return entity.lastrevid or 0, constraint in entity.claims
 
 

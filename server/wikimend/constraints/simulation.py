@@ -99,12 +99,15 @@ def _faults(
 
 def _clears(finding: Finding, plan: EditPlan, later: Sequence[Verdict]) -> bool | None:
     """A violation is not cleared if it only moves to the statement that the plan adds."""
-    statement_ids = {*finding.statement_ids, *(operation.statement.id for operation in plan.operations)}
+    edited_ids = {operation.statement.id for operation in plan.operations}
+    # With one side of a clash gone, a third that the source might lack would be another violation.
+    settled = () if edited_ids.isdisjoint(finding.statement_ids) else finding.statement_ids
     left = {
         verdict.status
         for verdict in later
-        if verdict.statement.id in statement_ids
-        and verdict.definition.constraint.id == finding.case.constraint.id
+        if verdict.definition.constraint.id == finding.case.constraint.id
+        and (verdict.statement.id in edited_ids or verdict.statement.id in finding.statement_ids)
+        and not (verdict.status == "unknown" and verdict.statement.id in settled)
     }
     return None if left == {"unknown"} else not left
 

@@ -125,7 +125,7 @@ def read_term(property_id: str, term: Term, datatype: str | None) -> Reading | N
     value, complete = (
         _literal_value(term, datatype) if is_literal(term) else (_iri_value(term, datatype), True)
     )
-    return value and Reading(Snak("value", property_id, value, datatype), complete)
+    return None if value is None else Reading(Snak("value", property_id, value, datatype), complete)
 
 
 def _iri_value(term: Term, datatype: str | None) -> Value | None:

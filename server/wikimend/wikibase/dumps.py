@@ -85,7 +85,7 @@ class DumpReader:
             document += line
             if len(document) > MAX_LINE_BYTES:
                 raise WikimendError(
-                    f"{self.path} is over {MAX_LINE_BYTES >> 20} MB and does not have one entity on each line. "
+                    f"{self.path} is over {MAX_LINE_BYTES >> 20} MB and is not one entity per line. "
                     "Convert it, for example with `jq -c '.[]'`."
                 )
         try:

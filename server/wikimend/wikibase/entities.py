@@ -72,7 +72,7 @@ class Statement(Struct, frozen=True, omit_defaults=True, gc=False):
 class Entity(Struct, frozen=True, omit_defaults=True, gc=False):
     """An item, property, lexeme, form or sense.
 
-    Terms and sitelinks are most of an entity's bytes and few checks read them, so they stay JSON until asked for.
+    Terms and sitelinks are most of an entity's bytes and are seldom read, so they stay JSON until needed.
     """
 
     id: str

@@ -24,7 +24,7 @@ class Absent(Enum):
 
 
 class Holders(Struct, frozen=True, gc=False):
-    """Entities that may have a statement with some property and value. The checker reads them to make sure."""
+    """Entities that may have a statement with some property and value. The checker makes sure."""
 
     entity_ids: tuple[str, ...]
     complete: bool  # False if there may be others: the source is partial, or the list was cut short.
@@ -133,37 +133,3 @@ class MemoryKnowledgeBase(KnowledgeBase):
             for part in entity.parts:
                 for key in value_keys(part):
                     self._holders.setdefault(key, {})[part.id] = None
-
-
-class Overlay(KnowledgeBase):
-    """Another knowledge base, with some entities in a different state: a past one, or a simulated one."""
-
-    def __init__(self, base: KnowledgeBase, entities: Iterable[Entity]) -> None:
-        self._base = base
-        self._top = MemoryKnowledgeBase(entities, complete=True)
-
-    def entities(self, ids: Collection[str]) -> dict[str, Entity | Absent]:
-        return self._cover(ids, self._base.entities(self._uncovered(ids)))
-
-    def outlines(self, ids: Collection[str]) -> dict[str, Entity | Absent]:
-        return self._cover(ids, self._base.outlines(self._uncovered(ids)))
-
-    def holders(self, snaks: Sequence[Snak]) -> list[Holders]:
-        return [
-            Holders((*top.entity_ids, *self._uncovered(base.entity_ids)), top.complete and base.complete)
-            for top, base in zip(self._top.holders(snaks), self._base.holders(snaks), strict=True)
-        ]
-
-    def _uncovered(self, ids: Collection[str]) -> list[str]:
-        return [entity_id for entity_id in ids if page_id_of(entity_id) not in self._top.by_id]
-
-    def _cover(
-        self, ids: Collection[str], below: Mapping[str, Entity | Absent]
-    ) -> dict[str, Entity | Absent]:
-        found = self._top.entities([entity_id for entity_id in ids if entity_id not in below])
-        for entity_id, entity in below.items():
-            # A redirect may lead to a covered entity.
-            found[entity_id] = (
-                entity if isinstance(entity, Absent) else self._top.by_id.get(entity.id, entity)
-            )
-        return found

@@ -137,9 +137,6 @@ class LocalStore(KnowledgeBase):
         rows = self._rows("SELECT text FROM notes WHERE name = ?", [name])
         return str(rows[0][0]) if rows else ""
 
-    def ids(self) -> list[str]:
-        return [entity_id for (entity_id,) in self._rows("SELECT id FROM entities ORDER BY number")]
-
     def last_number(self) -> int:
         """Entities are numbered from 1, in the order in which they came."""
         return int(self._rows("SELECT coalesce(max(number), 0) FROM entities")[0][0])

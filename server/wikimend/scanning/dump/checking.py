@@ -10,10 +10,10 @@ from typing import NamedTuple
 from msgspec import Struct
 
 from wikimend.constraints.checker import Checker
-from wikimend.constraints.findings import Checked, find, labels_of
+from wikimend.constraints.findings import Checked, find
 from wikimend.constraints.settings import ConstraintSettings
 from wikimend.errors import WikimendError
-from wikimend.repairs.terms import Term
+from wikimend.scanning.dump.workers import collector_paused
 from wikimend.wikibase.store import LocalStore
 
 STRETCH_STATEMENTS = 10_000
@@ -40,9 +40,8 @@ class Stretch(Struct, frozen=True):
 
 class CheckedStretch(Struct, frozen=True):
     last: int
-    entity_ids: list[str]
+    revision_ids: dict[str, int | None]
     checked: Checked
-    labels: dict[Term, dict[str, str]]
 
 
 def stretches(store: LocalStore, assignment: Assignment, after: int) -> Iterator[Stretch]:
@@ -52,12 +51,12 @@ def stretches(store: LocalStore, assignment: Assignment, after: int) -> Iterator
         yield Stretch(assignment, sizes[0][0], after)
 
 
+@collector_paused()
 def check_stretch(stretch: Stretch) -> CheckedStretch:
     store, checker = _tools(stretch.assignment)
     entities = store.numbered(stretch.first, stretch.last)
-    checked = find(checker, entities)
-    entity_ids = [part.id for entity in entities for part in entity.parts]
-    return CheckedStretch(stretch.last, entity_ids, checked, labels_of(checker, checked.findings))
+    revision_ids = {part.id: entity.lastrevid for entity in entities for part in entity.parts}
+    return CheckedStretch(stretch.last, revision_ids, find(checker, entities))
 
 
 def release_store() -> None:

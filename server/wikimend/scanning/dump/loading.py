@@ -7,7 +7,7 @@ from pathlib import Path
 import msgspec
 from msgspec import Struct
 
-from wikimend.scanning.dump.workers import Workers
+from wikimend.scanning.dump.workers import Workers, collector_paused
 from wikimend.wikibase.dumps import NOTED_DAMAGE, Damage, DumpReader, decode_record, no_entities_error
 from wikimend.wikibase.store import LocalStore, Packed
 
@@ -98,11 +98,12 @@ def _chunks(reader: DumpReader, skip: int, background: bool, constraint_property
         yield _Chunk(reader.path.name, records, background, constraint_property, reader.bytes_read)
 
 
+@collector_paused()
 def _pack(chunk: _Chunk) -> _PackedChunk:
     packed, constrained = Packed(), False
     damage: list[Damage] = []
     for line, data in chunk.records:
         if entity := decode_record(chunk.file, line, data, damage.append):
             packed.add(entity, data, background=chunk.background)
-            constrained |= chunk.constraint_property in entity.claims
+            constrained |= bool(entity.claims.get(chunk.constraint_property))
     return _PackedChunk(packed, damage, constrained, chunk.bytes_read)

@@ -1,6 +1,6 @@
 """`scan_dump`: from dump files to batches of findings, in bounded memory and resumably."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Generator, Iterator, Sequence
 from dataclasses import dataclass, field
 from hashlib import blake2b
 from pathlib import Path
@@ -47,24 +47,24 @@ class Batch:
     total: int
     checkpoint: str
     findings: list[Finding] = field(default_factory=list)
-    entity_ids: list[str] = field(default_factory=list)
+    revision_ids: dict[str, int | None] = field(default_factory=dict)  # Of the entities that were covered.
     undecided: set[tuple[str, Term]] = field(default_factory=set)
-    unknown_properties: set[str] = field(
-        default_factory=set
-    )  # Used here, but not defined: nothing was judged.
-    labels: dict[Term, dict[str, str]] = field(default_factory=dict)
+    unknown_properties: set[str] = field(default_factory=set)  # Used here, but not defined.
     simulator: Simulator | None = None
-    checker: Checker | None = None  # For more labels and other look-ups. Both last as long as the scan does.
+    checker: Checker | None = None  # For labels and other look-ups. Both last as long as the scan does.
     notes: list[str] = field(default_factory=list)
+
+    @property
+    def entity_ids(self) -> list[str]:
+        return list(self.revision_ids)
 
 
 def scan_dump(
     scan: DumpScan, settings: ConstraintSettings | None = None, checkpoint: str | None = None
-) -> Iterator[Batch]:
+) -> Generator[Batch, None, None]:
     settings = settings or ConstraintSettings()
-    Checker(
-        MemoryKnowledgeBase(complete=False), types=scan.types
-    )  # A misspelt type fails now, not after loading.
+    # A misspelt type fails now, not after loading.
+    Checker(MemoryKnowledgeBase(complete=False), types=scan.types)
     sources, size = _identify(scan)
     redirects = read_redirects(scan.redirects) if scan.redirects else {}
     count = scan.workers or (usable_cores() if size >= _PARALLEL_FROM_BYTES else 1)
@@ -87,33 +87,17 @@ def scan_dump(
         yield Batch(
             "load", size, size, checkpoint or "", notes=[*notes, *_notes_on_extent(scan, bool(notes))]
         )
-        yield from _check(store, settings, checkpoint, scan.types, scan.properties, workers)
-
-
-def scan_store(
-    path: Path,
-    settings: ConstraintSettings | None = None,
-    checkpoint: str | None = None,
-    *,
-    types: Collection[str] | None = None,
-    properties: Collection[str] | None = None,
-    workers: int = 1,
-    scheduler: str | None = None,
-) -> Iterator[Batch]:
-    """Check a store that is already filled, such as the practice wiki's."""
-    with open_workers(workers, scheduler) as opened, LocalStore(path, read_only=True) as store:
-        yield from _check(store, settings or ConstraintSettings(), checkpoint, types, properties, opened)
+        yield from _check(store, settings, checkpoint, scan, workers)
 
 
 def _check(
     store: LocalStore,
     settings: ConstraintSettings,
     checkpoint: str | None,
-    types: Collection[str] | None,
-    properties: Collection[str] | None,
+    scan: DumpScan,
     workers: Workers,
 ) -> Iterator[Batch]:
-    limits = [None if names is None else tuple(sorted(names)) for names in (types, properties)]
+    limits = [None if names is None else tuple(sorted(names)) for names in (scan.types, scan.properties)]
     assignment = checking.Assignment(uuid4().hex, store.path.resolve(), settings, limits[0], limits[1])
     # A checkpoint from other files or options says nothing about this scan.
     identity = _digest([*map(store.note, (_SOURCES, "complete", "absent")), limits, settings])
@@ -129,10 +113,9 @@ def _check(
                 total,
                 f"{identity}:{result.last}",
                 result.checked.findings,
-                result.entity_ids,
+                result.revision_ids,
                 result.checked.undecided,
                 result.checked.unknown_properties,
-                result.labels,
                 simulator,
                 checker,
             )

@@ -1,8 +1,10 @@
 """Runs a scan's tasks in this process, on local cores or on a Dask cluster, behind one function."""
 
+import gc
 import multiprocessing
 import os
 import signal
+from abc import ABC, abstractmethod
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ProcessPoolExecutor
@@ -32,7 +34,7 @@ class Workers:
         pass
 
 
-class _Parallel(Workers):
+class _Parallel(Workers, ABC):
     capacity: int
 
     def map(self, function: Callable[[Task], Result], tasks: Iterable[Task]) -> Iterator[Result]:
@@ -44,11 +46,11 @@ class _Parallel(Workers):
         while under_way:
             yield self.result(function, *under_way.popleft())
 
-    def submit(self, function: Callable[[Task], Result], task: Task) -> Any:
-        raise NotImplementedError
+    @abstractmethod
+    def submit(self, function: Callable[[Task], Result], task: Task) -> Any: ...
 
-    def result(self, function: Callable[[Task], Result], task: Task, future: Any) -> Result:
-        raise NotImplementedError
+    @abstractmethod
+    def result(self, function: Callable[[Task], Result], task: Task, future: Any) -> Result: ...
 
 
 class _Processes(_Parallel):
@@ -126,6 +128,18 @@ def open_workers(count: int, scheduler: str | None) -> Iterator[Workers]:
         yield workers
     finally:
         workers.close()
+
+
+@contextmanager
+def collector_paused() -> Iterator[None]:
+    """A task makes millions of objects and no cycles; looking for some would take a fifth of its time."""
+    enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if enabled:
+            gc.enable()
 
 
 def usable_cores() -> int:
