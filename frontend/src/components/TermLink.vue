@@ -15,13 +15,13 @@ const note = computed(() => {
 </script>
 
 <template>
-  <span class="term" :class="term.kind">
+  <span class="term" :class="`term-${term.kind}`">
     <a v-if="href" :href="href" target="_blank" rel="noopener noreferrer" :title="term.id ?? undefined">
       <bdi :lang="term.language ?? undefined">{{ term.text }}</bdi>
     </a>
     <bdi v-else-if="term.kind === 'unknown'">{{ t('unknown-value') }}</bdi>
     <bdi v-else :lang="term.language ?? undefined" :title="term.id ?? undefined">{{ term.text }}</bdi>
-    <span v-if="note" class="note">{{ ' ' + t('parentheses', note) }}</span>
+    <span v-if="note" class="term-note">{{ ' ' + t('parentheses', note) }}</span>
   </span>
 </template>
 
@@ -30,23 +30,23 @@ const note = computed(() => {
   overflow-wrap: anywhere;
 }
 
-.text bdi {
+.term-text bdi {
   white-space: break-spaces;
 }
 
-.text bdi::before {
+.term-text bdi::before {
   content: open-quote;
 }
 
-.text bdi::after {
+.term-text bdi::after {
   content: close-quote;
 }
 
-.unknown {
+.term-unknown {
   font-style: italic;
 }
 
-.note {
+.term-note {
   color: var(--color-subtle);
   font-family: sans-serif;
   font-size: max(0.6em, 0.75rem);

@@ -71,6 +71,10 @@ line.axis {
   stroke-width: 1;
 }
 
+:deep(.cdx-table__header__caption) {
+  font-size: 1rem;
+}
+
 :deep(td) {
   position: relative;
 }

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from typing import Literal
+from urllib.parse import unquote
 
 from sqlalchemy.orm import Session
 
@@ -27,6 +28,7 @@ from wikimend.web.schemas import RepairView, RevisionView, TermView, TripleView,
 _UNKNOWN_DATE_PARTS = re.compile(r"(-00)*T00:00:00Z$")
 _POINT = re.compile(r"POINT\((\S+) (\S+)\)")
 _WEB_ADDRESS = re.compile(r"https?://", re.IGNORECASE)
+_COMMONS_FILE = re.compile(r"https?://commons\.wikimedia\.org/wiki/Special:FilePath/(.+)")
 _UNKNOWN_VALUE = re.compile(r"_:|<[^>]*/\.well-known/genid/")
 
 
@@ -56,7 +58,9 @@ class Namer:
 
     def address(self, address: str) -> TermView:
         is_safe = self._base_url is not None and _WEB_ADDRESS.match(address)
-        return TermView(kind="url", text=address, id=None, language=None, url=address if is_safe else None)
+        file = _COMMONS_FILE.fullmatch(address)
+        text = unquote(file[1]) if file else address
+        return TermView(kind="url", text=text, id=None, language=None, url=address if is_safe else None)
 
     def triple(self, triple: Triple) -> TripleView:
         subject, predicate, value = self.terms(triple)

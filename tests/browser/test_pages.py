@@ -1,0 +1,180 @@
+"""The pages, on scripted cases. Each test queues its own in a wiki of its own, on one server."""
+
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.app.curator import read_csv
+from tests.app.scripted import ScriptedModel, abstaining, adding, deleting, finding
+from tests.browser.running import Server
+from wikimend.curation.intake import Intake
+from wikimend.curation.wikis import Wiki, register
+from wikimend.db.connection import open_database
+from wikimend.repairs.outlook import Outlook, SideEffect
+from wikimend.repairs.suggestion import Evidence
+from wikimend.repairs.terms import entity_term, literal_term
+from wikimend.settings import Settings
+
+MARKUP = "<img src=x onerror=alert(1)> {{PLURAL:$1|a}} $2"
+
+
+class Site:
+    def __init__(self, page, server, engine, name):
+        self.page, self.server, self.engine, self.name = page, server, engine, name
+
+    def open(self, path, findings=None, simulator=None, kind="live", **systems):
+        wiki = Wiki(self.name, kind, "https://wiki.example" if kind == "live" else None)
+        self.intake = Intake(self.engine, wiki, ScriptedModel(**systems))
+        self.intake.add(findings or map(finding, (1, 2, 3)), simulator)
+        self.page.goto(f"{self.server.url}{path}?wiki={register(self.engine, wiki)}")
+
+    def shows(self, heading):
+        expect(self.page.get_by_role("heading", level=1)).to_contain_text(heading)
+
+    def says(self, confirmation):
+        expect(self.page.locator("footer [role=status]")).to_contain_text(confirmation)
+
+    def actions(self):
+        rows = read_csv(self.page.request.get(f"{self.server.url}/api/decisions.csv").text())
+        return [row["action"] for row in rows if row["wiki"] == self.name]
+
+
+@pytest.fixture(scope="module")
+def backend(tmp_path_factory):
+    home = tmp_path_factory.mktemp("home")
+    with Server(home) as server:
+        yield server, open_database(Settings(home=home))
+
+
+@pytest.fixture
+def site(page, backend, request):
+    return Site(page, *backend, request.node.name)
+
+
+def test_keyboard_review_to_the_end_and_back(site, page):
+    site.open("/review")
+    site.shows("item 1")
+    for ignored in ("Control+1", "Alt+n", "Shift+S", "Meta+q", "7"):
+        page.keyboard.press(ignored)
+    page.keyboard.press("q")
+    expect(page.get_by_role("region", name="First")).to_contain_text("Rejected")
+    page.keyboard.press("1")
+    page.keyboard.press("2")
+    site.shows("item 2")
+    page.keyboard.press("z")
+    site.shows("item 1")
+    for key, heading in (("n", "item 2"), ("s", "item 3"), ("1", "No more cases")):
+        page.keyboard.press(key)
+        site.shows(heading)
+    site.says("Accepted")
+    assert site.actions() == ["reject", "accept", "take_back", "reject_all", "skip", "accept"]
+
+
+def test_double_click_and_held_key_decide_one_case(site, page):
+    site.open("/review")
+    page.get_by_role("button", name="Accept").first.dblclick(delay=60)
+    site.shows("item 2")
+    for _ in range(3):
+        page.keyboard.down("s")
+    site.says("Skipped")
+    site.shows("item 3")
+    assert site.actions() == ["accept", "skip"]
+
+
+def test_save_whose_reply_is_lost_is_shown_and_retried_once(site, page):
+    def lose_the_reply(route):
+        route.fetch()
+        route.abort()
+
+    site.open("/review")
+    site.shows("item 1")
+    page.route("**/decisions", lose_the_reply, times=1)
+    page.keyboard.press("1")
+    expect(page.get_by_role("alert")).to_contain_text("not saved yet")
+    page.keyboard.press("n")
+    page.get_by_role("button", name="Try again").click()
+    site.says("Accepted")
+    expect(page.get_by_role("alert")).to_have_count(0)
+    assert site.actions() == ["accept"]
+
+
+def test_decision_on_a_case_that_changed_is_reported(site, page):
+    site.open("/review")
+    site.shows("item 1")
+    site.intake.add([finding(1, label="renamed")])
+    page.keyboard.press("1")
+    page.get_by_role("link", name="Open that case").click()
+    site.shows("renamed")
+    assert site.actions() == []
+
+
+def test_review_from_the_middle_comes_round_to_the_start(site, page):
+    site.open("/")
+    page.get_by_role("link", name="item 2").click()
+    for heading in ("item 2", "item 3", "item 1"):
+        site.shows(heading)
+        page.keyboard.press("s")
+    site.shows("No more cases")
+
+
+def test_suggestions_show_agreement_confidence_outlook_and_evidence(site, page):
+    def simulator(found, repairs):
+        effect = SideEffect(entity_term("Q1"), found.case.constraint)
+        return [
+            Outlook(False, (effect,), deleted_references=2) if repair.delete else Outlook(True)
+            for repair in repairs
+        ]
+
+    def ranker(case):
+        evidence = Evidence("bass-least-sure", (entity_term("Q1"), 0.25), revision_ids=(12,))
+        return adding(0.93, calibrated=True, evidence=(evidence,))(case) + deleting(0.04, calibrated=True)(
+            case
+        )
+
+    site.open("/review", simulator=simulator, rules=adding(0.8), silent=abstaining, ranker=ranker)
+    expect(page.get_by_role("region", name="Rules")).to_contain_text(
+        re.compile(r"Score 0\.80\s*Same as Ranker")
+    )
+    expect(page.get_by_role("region", name="Silent")).to_contain_text("No suggestion")
+    column = page.get_by_role("region", name="Ranker")
+    for text in ("93% likely", "item 1 (25%)", "Clears the", "Does not clear", "Breaks the", "2 references"):
+        expect(column).to_contain_text(text)
+    expect(column.get_by_role("link", name="diff 1")).to_have_attribute(
+        "href", "https://wiki.example/wiki/Special:Diff/12"
+    )
+
+
+@pytest.mark.parametrize("path", ["/", "/review"])
+def test_practice_data_is_marked_stays_text_and_fits_a_phone(site, page, path):
+    page.set_viewport_size({"width": 360, "height": 740})
+    site.open(path, [finding(1, label=MARKUP, value=literal_term("<b>" + "x" * 300))], kind="practice")
+    expect(page.locator("main")).to_contain_text(MARKUP)
+    expect(page.locator("main")).to_contain_text(re.compile("practice data", re.IGNORECASE))
+    expect(page.locator("main img, main b, a[href^=http]")).to_have_count(0)
+    assert page.evaluate("document.documentElement.scrollWidth") == 360
+
+
+def test_filters_and_paging_live_in_the_url(site, page):
+    others = [finding(40, "oneOf", "P20", label="Lyon"), finding(41, "oneOf", "P21")]
+    site.open("/", [*map(finding, range(1, 31)), *others])
+    rows = page.locator("ol > li")
+    expect(rows).to_have_count(25)
+    page.get_by_role("button", name="Next").click()
+    expect(rows).to_have_count(7)
+    page.get_by_role("combobox", name="Constraint type").click()
+    page.get_by_role("option", name="One of").click()
+    expect(rows).to_have_count(2)
+    lookup = page.get_by_role("combobox", name="Property")
+    lookup.fill("p21")
+    page.get_by_role("option", name="P21").click()
+    expect(rows).to_have_text([re.compile("item 41")])
+    page.reload()
+    expect(rows).to_have_text([re.compile("item 41")])
+    expect(lookup).to_have_value("P21")
+    page.go_back()
+    expect(rows).to_have_count(2)
+    expect(lookup).to_have_value("")
+    page.get_by_role("searchbox").fill("lyo")
+    expect(rows).to_have_text([re.compile("Lyon")])
+    expect(page).to_have_url(re.compile("search=lyo.*type=oneOf|type=oneOf.*search=lyo"))
