@@ -155,6 +155,11 @@ def test_practice_data_is_marked_stays_text_and_fits_a_phone(site, page, path):
     assert page.evaluate("document.documentElement.scrollWidth") == 360
 
 
+def test_entities_with_one_label_are_told_apart(site, page):
+    site.open("/review", [finding(1, value=entity_term("Q2"), label="Lyon"), finding(2, label="Lyon")])
+    expect(page.get_by_role("region", name="Second")).to_contain_text("Remove from Lyon (Q1)")
+
+
 def test_filters_and_paging_live_in_the_url(site, page):
     others = [finding(40, "oneOf", "P20", label="Lyon"), finding(41, "oneOf", "P21")]
     site.open("/", [*map(finding, range(1, 31)), *others])

@@ -398,6 +398,12 @@ export interface components {
             language: string | null;
             /** Url */
             url: string | null;
+            /**
+             * Ambiguous
+             * @description Another entity on the page has the same label.
+             * @default false
+             */
+            ambiguous?: boolean;
         };
         /** TripleView */
         TripleView: {

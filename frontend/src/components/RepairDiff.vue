@@ -3,6 +3,7 @@ import { computed } from 'vue';
 
 import type { Api } from '../api/client';
 import { t } from '../i18n';
+import RichMessage from './RichMessage';
 import TermLink from './TermLink.vue';
 
 /** In the `compact` form, a statement about the `subject` does not name it again. */
@@ -26,8 +27,10 @@ const changes = computed(() =>
         </div>
         <span v-else class="visually-hidden">{{ t(`diff-${kind}-short`) }}</span>
         <TermLink :term="triple.property" :unlinked="compact" />{{ t('colon') }}
-        <TermLink class="new-value" :term="triple.value" :unlinked="compact" :with-id="!compact" />
-        <span v-if="compact && isElsewhere" class="subtle">{{ ' ' + t('diff-on', triple.subject.text) }}</span>
+        <TermLink class="new-value" :term="triple.value" :unlinked="compact" :with-id="!compact && kind === 'add'" />
+        <span v-if="compact && isElsewhere" class="subtle">
+          {{ ' ' }}<RichMessage message="diff-on" :args="[{ ...triple.subject, url: null }]" />
+        </span>
       </div>
     </li>
   </ul>

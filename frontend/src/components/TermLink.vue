@@ -8,9 +8,9 @@ const props = defineProps<{ term: Term; withId?: boolean; unlinked?: boolean }>(
 
 const href = computed(() => (props.unlinked ? null : props.term.url));
 const note = computed(() => {
-  const { id, kind, language, text } = props.term;
+  const { ambiguous, id, kind, language, text } = props.term;
   if (kind === 'text') return language;
-  return props.withId && id !== text ? id : null;
+  return (props.withId || ambiguous) && id !== text ? id : null;
 });
 </script>
 

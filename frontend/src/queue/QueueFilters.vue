@@ -82,6 +82,7 @@ onUnmounted(() => clearTimeout(pause));
       <CdxSelect
         :selected="query[name] ?? (name === 'status' ? 'open' : '')"
         :menu-items="items"
+        :aria-label="t(`filter-${name}`)"
         :default-label="t('filter-any')"
         @update:selected="set(name, $event)"
       />

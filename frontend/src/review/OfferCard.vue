@@ -22,6 +22,11 @@ const props = defineProps<{
 defineEmits<{ decide: [action: 'accept' | 'reject'] }>();
 
 const others = computed(() => props.choice.titles.filter((title) => title !== props.title));
+const sameAs = computed(() =>
+  others.value.length > 1 && others.value.length === props.shown.answers.length - 1
+    ? t('offer-same-as-all')
+    : t('offer-same', listParts(others.value, 'and').join('')),
+);
 const rejectKey = computed(() => REJECT_KEYS[props.choice.number - 1]);
 const verdict = computed(() => {
   if (props.shown.accepted_key === props.offer.repair_key) return 'accepted';
@@ -34,7 +39,7 @@ const verdict = computed(() => {
     <div class="row head">
       <ConfidenceMark :confidence="offer.confidence" :calibrated="offer.calibrated" />
       <span v-if="others.length" class="end same small">
-        <CdxIcon :icon="cdxIconCheck" size="x-small" /> {{ t('offer-same', listParts(others, 'and').join('')) }}
+        <CdxIcon :icon="cdxIconCheck" size="x-small" /> {{ sameAs }}
       </span>
     </div>
     <div class="stack body">
@@ -46,7 +51,7 @@ const verdict = computed(() => {
       <div v-else class="buttons">
         <CdxButton
           action="progressive"
-          :weight="isFirst ? 'primary' : 'normal'"
+          :weight="isFirst && offer.outlook?.clears !== false ? 'primary' : 'normal'"
           :disabled="disabled"
           :aria-keyshortcuts="rejectKey && choice.number"
           @click="$emit('decide', 'accept')"

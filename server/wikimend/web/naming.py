@@ -1,6 +1,7 @@
 """Turns terms into what people read: labels, plain values and links."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable
 from typing import Literal
 from urllib.parse import unquote
@@ -38,13 +39,19 @@ class Namer:
     def __init__(self, session: Session, wiki: WikiRow, terms: Iterable[Term]) -> None:
         self.wiki = WikiView.model_validate(wiki, from_attributes=True)
         self._base_url = wiki.base_url
-        self._labels = load_labels(session, wiki.id, set(filter(None, map(id_of, set(terms)))))
+        stored = load_labels(session, wiki.id, set(filter(None, map(id_of, set(terms)))))
+        self._labels = {name: label for name, texts in stored.items() if (label := preferred(texts))}
+        # An item and a property are not mistaken for each other, so the id's letter is part of the key.
+        self._uses = Counter((name[0], text.casefold()) for name, (_, text) in self._labels.items())
 
     def term(self, term: Term) -> TermView:
         if entity_id := id_of(term):
-            language, text = preferred(self._labels.get(entity_id, {})) or (None, entity_id)
+            language, text = self._labels.get(entity_id, (None, entity_id))
             url = self._link(f"/wiki/Special:EntityPage/{entity_id}")
-            return TermView(kind="entity", text=text, id=entity_id, language=language, url=url)
+            ambiguous = self._uses[entity_id[0], text.casefold()] > 1
+            return TermView(
+                kind="entity", text=text, id=entity_id, language=language, url=url, ambiguous=ambiguous
+            )
         if is_literal(term):
             return _literal(*split_literal(term))
         if _UNKNOWN_VALUE.match(term):

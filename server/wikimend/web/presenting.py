@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import chain
 from typing import Any, Literal
 
+from msgspec import structs
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
@@ -11,7 +12,7 @@ from wikimend.curation.decisions import UnknownViolationError
 from wikimend.curation.labels import preferred
 from wikimend.curation.mentions import repair_terms, scored_terms
 from wikimend.curation.queue import Entry, load_entries
-from wikimend.curation.snapshots import Offer, ScoredCase, repair_key, unpack_finding
+from wikimend.curation.snapshots import Offer, RecordedRepair, ScoredCase, repair_key, unpack_finding
 from wikimend.curation.wikis import all_wikis
 from wikimend.db.schema import SnapshotRow, WikiRow
 from wikimend.repairs.case import Case, Constraint
@@ -50,6 +51,8 @@ def case_view(session: Session, violation_id: int) -> schemas.CaseView:
         # A rescan replaced the snapshot between the two reads.
         session.expire_all()
         return case_view(session, violation_id)
+    if entry.standing.status not in ("accepted", "rejected"):
+        scored = structs.replace(scored, recorded=None)
     case = unpack_finding(stored).case
     fact_terms = (
         term
@@ -80,7 +83,7 @@ def case_view(session: Session, violation_id: int) -> schemas.CaseView:
         last_decision=schemas.DecisionView.model_validate(standing[-1], from_attributes=True)
         if standing
         else None,
-        recorded=_recorded(entry, namer),
+        recorded=_recorded(scored.recorded, namer) if scored.recorded else None,
     )
 
 
@@ -110,10 +113,7 @@ def _summary(entry: Entry, namer: Namer) -> schemas.ViolationSummary:
     )
 
 
-def _recorded(entry: Entry, namer: Namer) -> schemas.RecordedView | None:
-    recorded = entry.scored.recorded
-    if recorded is None or entry.standing.status not in ("accepted", "rejected"):
-        return None
+def _recorded(recorded: RecordedRepair, namer: Namer) -> schemas.RecordedView:
     return schemas.RecordedView(
         repair=namer.repair(recorded.repair),
         repair_key=repair_key(recorded.repair),

@@ -32,6 +32,7 @@ class TermView(BaseModel):
     id: str | None
     language: str | None
     url: str | None
+    ambiguous: bool = Field(default=False, description="Another entity on the page has the same label.")
 
 
 class TripleView(BaseModel):
