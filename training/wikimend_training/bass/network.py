@@ -9,10 +9,13 @@ from wikimend_training.bass.architecture import Architecture
 from wikimend_training.bass.pooling import Tensor, pool_attention, pool_max, pool_sum
 from wikimend_training.tensorflow_setup import keras, tf
 
-_LISTS = ("rows_with_two_triples", "pair_predicates", "pair_objects", "fact_pairs", "fact_bags")
+_LISTS = (
+    *("rows_with_two_triples", "case_bags", "fact_bags", "fact_pairs", "pair_predicates", "pair_objects"),
+    *("predicates", "objects", "copied_pairs", "copied_bags", "tokens", "token_literals"),
+)
 SIGNATURE = {
     "terms": tf.TensorSpec([None, 5], tf.int32, name="terms"),
-    **{name: tf.TensorSpec([None], tf.int32, name=name) for name in (*_LISTS, "tokens", "token_literals")},
+    **{name: tf.TensorSpec([None], tf.int32, name=name) for name in _LISTS},
 }
 
 
@@ -35,7 +38,8 @@ class Network(keras.Model):  # type: ignore[misc]
         if architecture.constraint == "id":
             self.constraints = table(len(vocabulary.constraints))
         if architecture.constraint == "description" or architecture.facts:
-            self.fact_layer = dense(2 * d, d, activation="relu")
+            # The fact layer is in two parts, so that each runs once per distinct term, not once per fact.
+            self.predicate_part, self.object_part = dense(d, d), dense(d, d, use_bias=False)
         if architecture.literals:
             self.word_pieces = table(len(vocabulary.word_pieces))
         if architecture.literals == "bilstm":
@@ -43,7 +47,7 @@ class Network(keras.Model):  # type: ignore[misc]
             for lstm in self.lstms:
                 lstm.build((None, MAX_TOKENS, d))
         triple_width = d * (2 + bool(architecture.literals) + 2 * bool(architecture.facts))
-        # The first hidden layer is in two parts, so that the second triple costs nothing where there is none.
+        # So is the first hidden layer, so that the second triple costs nothing where there is none.
         self.first_part = dense(triple_width + d * bool(architecture.constraint), 4 * d)
         self.second_part = dense(triple_width, 4 * d, use_bias=False)
         self.deeper = [dense(4 * d, 4 * d, activation="relu") for _ in range(architecture.hidden_layers - 1)]
@@ -85,17 +89,21 @@ class Network(keras.Model):  # type: ignore[misc]
         return tf.stack(classes, axis=1), tf.stack(scores, axis=1)
 
     def _bags(self, inputs: Mapping[str, Tensor], cases: Tensor) -> tuple[Tensor, Tensor]:
-        d, bags = self.architecture.width, inputs["fact_bags"]
-        pairs = [
-            tf.gather(self.predicates, inputs["pair_predicates"]),
-            tf.gather(self.objects, inputs["pair_objects"]),
-        ]
-        facts = tf.gather(self.fact_layer(tf.concat(pairs, axis=1)), inputs["fact_pairs"])
+        d = self.architecture.width
+        predicates = self.predicate_part(tf.gather(self.predicates, inputs["predicates"]))
+        objects = self.object_part(tf.gather(self.objects, inputs["objects"]))
+        pairs = tf.gather(predicates, inputs["pair_predicates"]) + tf.gather(objects, inputs["pair_objects"])
+        pairs = tf.nn.relu(pairs)
+        case_bags = inputs["case_bags"]
+        bags = pool_max(
+            tf.gather(pairs, inputs["fact_pairs"]), inputs["fact_bags"], tf.reduce_max(case_bags) + 1
+        )
         description, entities = tf.split(
-            tf.reshape(pool_max(facts, bags, BAGS * cases), [-1, BAGS * d]), [d, 4 * d], 1
+            tf.reshape(tf.gather(bags, case_bags), [-1, BAGS * d]), [d, 4 * d], 1
         )
         if self.architecture.facts == "attention":
-            attended = pool_attention(facts, tf.gather(description, bags // BAGS), bags, BAGS * cases)
+            facts, lists = tf.gather(pairs, inputs["copied_pairs"]), inputs["copied_bags"]
+            attended = pool_attention(facts, tf.gather(description, lists // BAGS), lists, BAGS * cases)
             entities = tf.reshape(attended, [-1, BAGS * d])[:, d:]
         return description, entities
 

@@ -18,7 +18,7 @@ def pool_max(vectors: Tensor, lists: Tensor, count: Tensor) -> Tensor:
         # TensorFlow's own gradient also shares each maximum among ties, at three times the cost.
         def backward(upstream: Tensor) -> Tensor:
             won = tf.equal(vectors, tf.gather(pooled, lists))
-            return tf.gather(upstream, lists) * tf.cast(won, tf.float32)
+            return tf.compat.v1.where(won, tf.gather(upstream, lists), tf.zeros_like(vectors))
 
         return pooled, backward
 

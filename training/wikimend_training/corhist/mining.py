@@ -71,7 +71,7 @@ class ConstraintHistory:
         return set(map(self._patterns.__getitem__, self._row_patterns.values[start:end].tolist()))
 
     def template_of(self, row: int) -> Repair:
-        return self._templates[self._row_templates[row]]
+        return self._templates[int(self._row_templates[row])]
 
     def mine(self, rows: Rows, min_support: int) -> list[Rule]:
         templates = self._row_templates[rows]
