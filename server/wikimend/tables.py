@@ -28,7 +28,10 @@ def read_table(
         with opener(path, "rt", encoding="utf-8-sig", newline="") as file:
             header_line, separator, names = _find_header(path, file, required)
             quote = '"' if quoted or separator != "\t" else None
-            reader = csv.reader(file, delimiter=separator, quotechar=quote, strict=True)
+            text = ""
+            reader = csv.reader(
+                ((text := raw) for raw in file), delimiter=separator, quotechar=quote, strict=True
+            )
             for cells in reader:
                 line = header_line + reader.line_num
                 row = dict(zip(names, map(str.strip, cells), strict=False))
@@ -38,6 +41,9 @@ def read_table(
                     raise WikimendError(
                         f"{path}, line {line}: it has more cells than the header has columns."
                     )
+                # Editors trim trailing tabs, so a short row is suspect only where the file just stops.
+                if len(cells) < len(names) and not text.endswith(("\n", "\r")):
+                    raise WikimendError(f"{path}, line {line}: the file seems cut off in this row.")
                 yield line, dict.fromkeys(required, "") | row
     except UnicodeDecodeError as error:
         raise WikimendError(f"{path} is not UTF-8 text. Save it as UTF-8 and try again.") from error
