@@ -1,5 +1,6 @@
 import pytest
 
+from tests.live.scans import Scanner, foundation
 from tests.loopback_wiki import LoopbackWiki
 
 
@@ -7,3 +8,10 @@ from tests.loopback_wiki import LoopbackWiki
 def wiki():
     with LoopbackWiki() as running:
         yield running
+
+
+@pytest.fixture
+def scan(wiki, tmp_path, tiny_model):
+    for entity in foundation():
+        wiki.save(entity, timestamp="2020-01-01T00:00:00Z")
+    return Scanner(wiki, tmp_path / "home", tiny_model)

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from itertools import repeat
 from typing import Any
 
 from msgspec import structs
@@ -40,11 +41,32 @@ class Totals:
     obsolete: int = 0
 
 
+@dataclass(frozen=True)
+class Vintage:
+    """How new a scan's source is, so that an old dump does not undo what a live scan has found since."""
+
+    newest_revision_id: int | None = None  # Among all that the scan has read.
+    live: bool = False
+
+    @property
+    def live_revision_id(self) -> int | None:
+        return self.newest_revision_id if self.live else None
+
+    def supersedes(self, row: ViolationRow) -> bool:
+        if self.live or self.newest_revision_id is None or row.live_revision_id is None:
+            return True
+        return self.newest_revision_id >= row.live_revision_id
+
+
+_UNDATED = Vintage()
+
+
 @dataclass
 class _Arrival:
     identity: str
     finding: Finding
     scored: ScoredCase
+    vintage: Vintage = _UNDATED
     snapshot: dict[str, str | bytes] = field(init=False)
 
     def __post_init__(self) -> None:
@@ -61,7 +83,9 @@ class Intake:
         self._model = model
         self.mentioned: set[str] = set()  # Ids in what was added since the last `take_unlabelled`.
 
-    def add(self, findings: Iterable[Finding], simulator: Simulator | None = None) -> None:
+    def add(
+        self, findings: Iterable[Finding], simulator: Simulator | None = None, vintage: Vintage = _UNDATED
+    ) -> None:
         """A violation is known by its constraint and its triples, in any order."""
         for batch in batched(findings, _BATCH_SIZE):
             unique: dict[str, Finding] = {}
@@ -69,7 +93,7 @@ class Intake:
                 identity = digest(self._wiki_id, finding.case.constraint.id, sorted(finding.case.triples))
                 unique.setdefault(identity, finding)
             scored = score(list(unique.values()), self._model, simulator)
-            self._store(list(map(_Arrival, unique, unique.values(), scored)))
+            self._store(list(map(_Arrival, unique, unique.values(), scored, repeat(vintage))))
 
     def add_recorded(self, past_repairs: Iterable[PastRepair]) -> None:
         for batch in batched(past_repairs, _BATCH_SIZE):
@@ -109,6 +133,7 @@ class Intake:
         entity_ids: Iterable[str] | None = None,
         property_ids: Collection[str] | None = None,
         constraint_types: Collection[str] | None = None,
+        vintage: Vintage = _UNDATED,
     ) -> None:
         """Retire what a scan covered but has not found since it started (`time.time()`). `None` covers all.
 
@@ -120,9 +145,9 @@ class Intake:
         if constraint_types is not None:
             unseen.append(FacetRow.constraint_type.in_(constraint_types))
         if entity_ids is None:
-            self._retire(unseen)
+            self._retire(unseen, vintage)
         for batch in batched(entity_ids or (), _IDS_PER_BATCH):
-            self._retire([*unseen, ViolationRow.subject_id.in_(batch)])
+            self._retire([*unseen, ViolationRow.subject_id.in_(batch)], vintage)
 
     def queued_subjects(
         self, involving: Iterable[str] | None = None, property_ids: Collection[str] | None = None
@@ -177,7 +202,9 @@ class Intake:
                 .join(FacetRow)
                 .where(ViolationRow.identity.in_(by_identity))
             ).all()
-            self._update(session, tally, [(row, by_identity.pop(row.identity)) for row, _ in known])
+            earlier = {row.identity: by_identity.pop(row.identity) for row, _ in known}
+            known = [each for each in known if earlier[each[0].identity].vintage.supersedes(each[0])]
+            self._update(session, tally, [(row, earlier[row.identity]) for row, _ in known])
             self._insert(session, tally, list(by_identity.values()))
             tally.save()
             save_labels(session, self._wiki_id, labels)
@@ -217,13 +244,15 @@ class Intake:
             rows.append(row | {"id": old.id, "position": standing.position(old.repeats)})
         session.execute(update(ViolationRow), rows)
 
-    def _retire(self, conditions: list[ColumnElement[bool]]) -> None:
+    def _retire(self, conditions: list[ColumnElement[bool]], vintage: Vintage) -> None:
         unseen = select(ViolationRow).join(FacetRow).where(FacetRow.status != "obsolete", *conditions)
         with self._engine.connect() as connection:
             ids = connection.scalars(unseen.with_only_columns(ViolationRow.id)).all()
         for batch in batched(ids, _BATCH_SIZE):
             with self._writing() as session:
-                rows = session.scalars(unseen.where(ViolationRow.id.in_(batch))).all()
+                rows = list(
+                    filter(vintage.supersedes, session.scalars(unseen.where(ViolationRow.id.in_(batch))))
+                )
                 snapshots = load_scored(session, [row.snapshot_digest for row in rows])
                 histories = load_histories(session, batch)
                 tally = Tally(session, self._wiki_id)
@@ -231,6 +260,7 @@ class Intake:
                     scored = snapshots[row.snapshot_digest]
                     standing = assess(scored, histories[row.id], obsolete=True)
                     row.facet_id = tally.move(row.property_id, row.facet_id, scored.constraint.type, standing)
+                    row.live_revision_id = vintage.live_revision_id
                 tally.save()
             self.totals.obsolete += len(rows)
 
@@ -252,6 +282,7 @@ def _columns(arrival: _Arrival) -> dict[str, Any]:
         "value_key": value_key(value),
         "snapshot_digest": arrival.snapshot["digest"],
         "seen_at": time.time(),
+        "live_revision_id": arrival.vintage.live_revision_id,
     }
 
 

@@ -8,7 +8,7 @@ from typing import TypeAlias
 from msgspec.structs import replace
 
 from wikimend.constraints.findings import Checked
-from wikimend.curation.intake import Intake
+from wikimend.curation.intake import Intake, Vintage
 from wikimend.curation.labels import preferred
 from wikimend.repairs.finding import Finding, Simulator
 from wikimend.scanning.pages.fetcher import PageFetcher
@@ -40,24 +40,28 @@ class Delivery:
     def deliver(
         self,
         checked: Checked,
-        covered: Mapping[str, int | None],
+        covered: Iterable[str],
+        vintage: Vintage,
         simulator: Simulator,
         labels: LabelSource,
         still_violated: Iterable[Finding] = (),
     ) -> None:
-        """`covered` has the revision of each entity that was checked, or `None` if it is gone.
+        """`covered` names the entities that were checked, or found to be gone.
 
         Cases that are `still_violated` stay as they are, if they are queued, and are not added.
         """
         started_at = time.time()
-        self.intake.add(checked.findings, simulator)
+        self.intake.add(checked.findings, simulator, vintage)
         self.intake.keep(checked.undecided)
         self.intake.keep(
             (statement_id, finding.case.constraint.id)
             for finding in still_violated
             for statement_id in finding.statement_ids
         )
-        self.retire(covered, started_at, checked.unknown_properties)
+        judged = set(covered)
+        if checked.unknown_properties:
+            judged -= self.intake.queued_subjects(property_ids=checked.unknown_properties)
+        self.intake.mark_obsolete(started_at, judged, self.properties, self.types, vintage)
         self.intake.add_labels(
             (entity_id, *label)
             for entity_id, texts in labels(self.intake.take_unlabelled()).items()
@@ -65,13 +69,3 @@ class Delivery:
         )
         self.undecided += len(checked.undecided)
         self.unknown_properties |= checked.unknown_properties
-
-    def retire(
-        self,
-        covered: Mapping[str, int | None],
-        unless_seen_since: float | None = None,
-        unknown_properties: Collection[str] = (),
-    ) -> None:
-        unjudged = self.intake.queued_subjects(property_ids=unknown_properties) if unknown_properties else ()
-        judged = covered.keys() - unjudged
-        self.intake.mark_obsolete(unless_seen_since or time.time(), judged, self.properties, self.types)

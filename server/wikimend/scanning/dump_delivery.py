@@ -1,14 +1,14 @@
 """Fills the queue from dumps."""
 
-from collections.abc import Collection, Generator
+import time
+from collections.abc import Collection
 from contextlib import closing
 from functools import partial
-from typing import cast
 
 from wikimend.batching import batched
 from wikimend.constraints.findings import Checked
 from wikimend.constraints.settings import ConstraintSettings
-from wikimend.curation.intake import Intake
+from wikimend.curation.intake import Intake, Vintage
 from wikimend.progress import note
 from wikimend.scanning.delivery import Delivery
 from wikimend.scanning.dump.scan import STORE_NAME, Batch, DumpScan, scan_dump
@@ -31,8 +31,7 @@ def scan_dump_into_queue(
 def deliver_dump(
     scan: DumpScan, constraints: ConstraintSettings | None, delivery: Delivery, tracker: Tracker
 ) -> None:
-    batches = cast(Generator[Batch], scan_dump(scan, constraints, tracker.position.get("dump")))
-    with closing(batches):
+    with closing(scan_dump(scan, constraints, tracker.position.get("dump"))) as batches:
         for batch in batches:
             for remark in batch.notes:
                 note(remark)
@@ -41,7 +40,7 @@ def deliver_dump(
             tracker.show("Loading" if batch.phase == "load" else "Checking", batch.done, batch.total)
     with LocalStore(scan.folder / STORE_NAME, read_only=True) as store:
         if store.note("complete"):
-            _retire_absent(store, delivery, tracker.position.get("newest_revision"))
+            _retire_absent(store, delivery, Vintage(tracker.position.get("newest_revision")))
 
 
 def _deliver(batch: Batch, delivery: Delivery, tracker: Tracker) -> None:
@@ -49,10 +48,10 @@ def _deliver(batch: Batch, delivery: Delivery, tracker: Tracker) -> None:
     assert batch.simulator is not None
     store = batch.checker.knowledge
     checked = Checked(delivery.with_pages(batch.findings, store), batch.undecided, batch.unknown_properties)
-    covered = batch.revision_ids
-    delivery.deliver(checked, covered, batch.simulator, partial(_labels, store))
-    delivery.checked += len(covered)
-    newest = max(filter(None, [*covered.values(), tracker.position.get("newest_revision")]), default=None)
+    revision_ids = [*batch.revision_ids.values(), tracker.position.get("newest_revision")]
+    newest = max(filter(None, revision_ids), default=None)
+    delivery.deliver(checked, batch.revision_ids, Vintage(newest), batch.simulator, partial(_labels, store))
+    delivery.checked += len(batch.revision_ids)
     tracker.save(dump=batch.checkpoint, newest_revision=newest)
 
 
@@ -65,8 +64,8 @@ def _labels(store: KnowledgeBase, ids: Collection[str]) -> dict[str, dict[str, s
     }
 
 
-def _retire_absent(store: LocalStore, delivery: Delivery, newest_revision: int | None) -> None:
+def _retire_absent(store: LocalStore, delivery: Delivery, vintage: Vintage) -> None:
     """An entity that a whole dump lacks was deleted or merged, unless it is newer than the dump."""
     for batch in batched(delivery.intake.queued_subjects(), _ENTITIES_AT_ONCE):
         absent = [key for key, entity in store.outlines(batch).items() if getattr(entity, "id", None) != key]
-        delivery.retire(dict.fromkeys(absent, newest_revision))
+        delivery.intake.mark_obsolete(time.time(), absent, delivery.properties, delivery.types, vintage)

@@ -59,7 +59,7 @@ def run_scan(job: Job, settings: Settings, processes: Processes | None = None) -
         model.suggester(system)  # A damaged model fails now, not after hours of loading.
     intake = Intake(job.engine, Wiki.live(request.api_url), model)
     delivery = Delivery(intake, request.properties, request.types)
-    with ExitStack() as stack:
+    with _summarised(delivery), ExitStack() as stack:
         tracker = stack.enter_context(closing(Tracker(job)))
         if tracker.position:
             note("Resuming where this scan stopped. To begin again, add --restart.")
@@ -76,7 +76,6 @@ def run_scan(job: Job, settings: Settings, processes: Processes | None = None) -
             deliver_dump(scan, settings.constraints, delivery, tracker)
         else:
             _scan_live(request, settings, model, delivery, tracker, folder)
-    _summarise(delivery)
 
 
 def case_types(names: list[str]) -> tuple[str, ...]:
@@ -140,11 +139,23 @@ def _work_folder(request: ScanRequest, settings: Settings, tracker: Tracker) -> 
     shutil.rmtree(folder)
 
 
+@contextmanager
+def _summarised(delivery: Delivery) -> Iterator[None]:
+    try:
+        yield
+    except (KeyboardInterrupt, WikimendError):
+        if delivery.checked:
+            _summarise(delivery)
+            note("The scan stopped early. The same command resumes it.")
+        raise
+    _summarise(delivery)
+
+
 def _summarise(delivery: Delivery) -> None:
     totals = delivery.intake.totals
     note(
         f"Entities checked: {delivery.checked:,}. Cases: {totals.new:,} new, "
-        f"{totals.known:,} already queued, {totals.reopened:,} reopened, {totals.obsolete:,} now obsolete."
+        f"{totals.known:,} seen again, {totals.reopened:,} reopened, {totals.obsolete:,} now obsolete."
     )
     if delivery.gone:
         note(f"Entities that the wiki does not have: {delivery.gone:,}.")

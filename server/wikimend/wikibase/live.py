@@ -42,17 +42,18 @@ class LiveKnowledgeBase(KnowledgeBase):
         self.client = WikiClient(settings, wait)
         self.queries = QueryService(settings, wait)
         self.problems: dict[str, None] = {}  # Why look-ups failed, each reason once.
+        self.newest_revision_id = 0  # Among all that was read.
         self._cache: OrderedDict[str, _Cached] = OrderedDict()
         self._cached_bytes = 0
         self._holders: dict[RdfValue, Holders] = {}
         self._resting_until: dict[object, float] = {}
+        self._steady = False
         self._postponed: list[str | RdfValue] | None = None
 
     def read(self, ids: Collection[str]) -> dict[str, Entity | Absent]:
         """The present state of whole entities. Unlike the look-ups, this raises `WikiError`."""
         found = self._fetch(ids)
         self._resting_until.pop(self.client, None)
-        self._holders.clear()
         return found
 
     def forget(self, ids: Iterable[str]) -> None:
@@ -66,6 +67,8 @@ class LiveKnowledgeBase(KnowledgeBase):
         self._expire()
         pages = dict.fromkeys(page_id_of(each) for each in ids if is_entity_id(each) and each[0] in "QPL")
         found = {page: self._cache[page].entity for page in pages if page in self._cache}
+        for page in found:
+            self._cache.move_to_end(page)
         found |= self._look_up_entities([page for page in pages if page not in found])
         return {each: part_of(found.get(page_id_of(each), Absent.UNKNOWN), each) for each in ids}
 
@@ -88,10 +91,21 @@ class LiveKnowledgeBase(KnowledgeBase):
         return {key: entity.labels for key, entity in found.items() if isinstance(entity, Entity)}
 
     @contextmanager
+    def steady(self) -> Iterator[None]:
+        """Nothing leaves the cache within the block, so one piece of work never reads anything twice."""
+        self._expire()
+        self._steady = True
+        try:
+            yield
+        finally:
+            self._steady = False
+
+    @contextmanager
     def rehearsal(self) -> Iterator[Sized]:
         """Within the block, what is not cached cannot be known and joins the yielded list.
 
         The list is looked up at the end, so that work which asks one thing at a time costs few requests.
+        Use it within `steady`.
         """
         postponed: list[str | RdfValue] = []
         self._postponed = postponed
@@ -114,6 +128,8 @@ class LiveKnowledgeBase(KnowledgeBase):
 
     def _fetch(self, ids: Collection[str]) -> dict[str, Entity | Absent]:
         documents = self.client.entities(ids, props=_ENTITY_PARTS)
+        revision_ids = (document.get("lastrevid", 0) for document in documents.values())
+        self.newest_revision_id = max([self.newest_revision_id, *revision_ids])
         found: dict[str, Entity | Absent] = {}
         for entity_id in ids:
             data = msgspec.json.encode(documents[entity_id]) if entity_id in documents else b""
@@ -143,11 +159,13 @@ class LiveKnowledgeBase(KnowledgeBase):
             return None
 
     def _expire(self) -> None:
-        while self._cache:
-            key, oldest = next(iter(self._cache.items()))
-            if self._cached_bytes <= CACHE_BYTES and time.monotonic() - oldest.read_at < CACHE_SECONDS:
-                return
-            self._drop(key)
+        if self._steady:
+            return
+        self._holders.clear()
+        stale_before = time.monotonic() - CACHE_SECONDS
+        for key, cached in list(self._cache.items()):
+            if self._cached_bytes > CACHE_BYTES or cached.read_at <= stale_before:
+                self._drop(key)
 
     def _drop(self, key: str) -> None:
         if cached := self._cache.pop(key, None):

@@ -8,6 +8,7 @@ from wikimend.constraints.checker import Checker
 from wikimend.constraints.findings import find
 from wikimend.constraints.settings import ConstraintSettings
 from wikimend.constraints.simulation import Simulation
+from wikimend.curation.intake import Vintage
 from wikimend.curation.scoring import score
 from wikimend.progress import note
 from wikimend.repairs.finding import Finding
@@ -37,13 +38,18 @@ class Inspector:
 
     def inspect(self, ids: Collection[str], only_involving: Set[str] | None = None) -> None:
         """With `only_involving`, fixed cases are retired, but only cases about those entities are added."""
+        with self.knowledge.steady():
+            self._inspect(ids, only_involving)
+        for problem in self.knowledge.problems.keys() - self._problems_noted:
+            self._problems_noted.add(problem)
+            note(f"Some look-ups failed: {problem}")
+
+    def _inspect(self, ids: Collection[str], only_involving: Set[str] | None) -> None:
         pages = self.knowledge.read(dict.fromkeys(map(page_id_of, ids)))
         entities = {page.id: page for page in pages.values() if isinstance(page, Entity)}
         # What was asked for and is not among the entities has been deleted or merged.
-        covered: dict[str, int | None] = {
-            entity_id: None for entity_id in ids if pages[page_id_of(entity_id)] is not Absent.UNKNOWN
-        }
-        covered |= {part.id: page.lastrevid for page in entities.values() for part in page.parts}
+        covered = {entity_id for entity_id in ids if pages[page_id_of(entity_id)] is not Absent.UNKNOWN}
+        covered.update(part.id for page in entities.values() for part in page.parts)
 
         checker = self._checker()
         checked = find(checker, entities.values())
@@ -55,12 +61,10 @@ class Inspector:
         wanted = self.delivery.with_pages(wanted, self.knowledge)
         self._rehearse_simulations(wanted)
         checked = replace(checked, findings=wanted)
-        self.delivery.deliver(checked, covered, Simulation(checker), self.knowledge.labels, others)
+        vintage = Vintage(self.knowledge.newest_revision_id, live=True)
+        self.delivery.deliver(checked, covered, vintage, Simulation(checker), self.knowledge.labels, others)
         self.delivery.checked += len(entities)
         self.delivery.gone += sum(page is Absent.MISSING for page in pages.values())
-        for problem in self.knowledge.problems.keys() - self._problems_noted:
-            self._problems_noted.add(problem)
-            note(f"Some look-ups failed: {problem}")
 
     def _checker(self) -> Checker:
         """Always a new one: a checker remembers what it read, failures included, for as long as it lives."""
