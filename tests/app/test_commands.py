@@ -41,6 +41,11 @@ def test_label_file_as_people_save_it(tmp_path, text):
     assert list(read_labels(tmp_path / "labels")) == [("Q5", "en", "human"), ("Q5", "de", "Mensch")]
 
 
+def test_quotes_of_a_label_stay_and_those_of_a_spreadsheet_go(tmp_path):
+    (tmp_path / "labels").write_text('id\tlabel\nQ1\t"Heroes"\nQ2\t"a ""b"""\n"Q3"\t"c"\nQ4\t"d\n')
+    assert [label.text for label in read_labels(tmp_path / "labels")] == ['"Heroes"', 'a "b"', "c", '"d']
+
+
 @pytest.mark.parametrize(
     ("text", "cause"),
     [

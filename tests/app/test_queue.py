@@ -73,6 +73,17 @@ def test_filters_and_counts(intake, curator, filters, expected):
     assert curator.get("counts", **filters)["total"] == len(expected.split())
 
 
+@pytest.mark.parametrize(
+    ("search", "expected"),
+    [("", "P20 P19"), ("place", "P20 P19"), ("bir pla", "P19"), ("p19", "P19"), ("?", "")],
+)
+def test_properties_are_found_by_id_or_label(intake, curator, search, expected):
+    scan = intake()
+    scan.add([finding(1), finding(2, property_id="P20"), finding(3, property_id="P20")])
+    scan.add_labels([("P19", "en", "place of birth"), ("P20", "en", "place of death")])
+    assert [row["id"] for row in curator.get("properties", search=search)["properties"]] == expected.split()
+
+
 def test_paging_both_ways_meets_each_case_once_despite_ties(intake, curator):
     intake().add(finding(number, property_id=f"P{number % 4}") for number in range(1, 24))
     pages = [curator.get("violations", limit=5)]

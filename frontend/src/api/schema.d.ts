@@ -58,7 +58,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** The properties that have violations, most first. `search` and `property` are ignored. */
+        /** The properties with most violations. `search` is for their id or label; `property` is ignored. */
         get: operations["get__api_properties"];
         put?: never;
         post?: never;

@@ -7,28 +7,22 @@ import { useLoaded } from '../api/loading';
 import { useFilters } from '../filters';
 import { formatCount, t } from '../i18n';
 
-const MAX_CHOICES = 50;
-
 const emit = defineEmits<{ choose: [id: string | null] }>();
 
 const { query, filters } = useFilters();
-const { data } = useLoaded(() => api.properties(filters.value));
-
 const typed = ref<string | number>('');
 const selected = ref<string | null>(null);
 
-const choices = computed(() => {
-  const wanted = selected.value ? '' : String(typed.value).trim().toLowerCase();
-  return (data.value?.properties ?? [])
-    .filter(({ id, label }) => id === selected.value || `${label} ${id}`.toLowerCase().includes(wanted))
-    .sort((a, b) => Number(b.id === selected.value) - Number(a.id === selected.value))
-    .slice(0, MAX_CHOICES)
-    .map(({ id, label, violations }) => ({
-      value: id,
-      label,
-      description: t('filter-property-count', id, violations, formatCount(violations)),
-    }));
-});
+const search = computed(() => query.value.property ?? String(typed.value));
+const { data } = useLoaded(() => api.properties({ ...filters.value, search: search.value }));
+
+const choices = computed(() =>
+  (data.value?.properties ?? []).map(({ id, label, violations }) => ({
+    value: id,
+    label,
+    description: t('filter-property-count', id, violations, formatCount(violations)),
+  })),
+);
 
 const label = computed(() => {
   const id = query.value.property;

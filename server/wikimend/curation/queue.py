@@ -10,11 +10,12 @@ from sqlalchemy import ColumnElement, func, or_, select
 from sqlalchemy.orm import Session
 
 from wikimend.curation.history import History, load_histories
-from wikimend.curation.search import matching_ids, typed_id
+from wikimend.curation.search import is_property_named, matching_ids, typed_id
 from wikimend.curation.snapshots import ScoredCase, unpack_scored
 from wikimend.curation.standing import CONFIDENCE_BANDS, Agreement, Standing, Status, assess
 from wikimend.db.schema import FacetRow, PropertyCountRow, SnapshotRow, ViolationRow
 
+_MAX_PROPERTIES = 50
 _PLAIN_TEXT = r"^[^\x00]*$"
 
 
@@ -154,14 +155,19 @@ def count_violations(session: Session, filters: Filters) -> Counts:
     return Counts(total, breakdown("status"), breakdown("constraint_type"), breakdown("agreement"))
 
 
-def count_by_property(session: Session, filters: Filters) -> Counter[str]:
-    """Ignores the search and the property filter."""
-    rows = session.execute(
-        select(PropertyCountRow.property_id, func.sum(PropertyCountRow.violations))
-        .where(PropertyCountRow.facet_id.in_(_facet_ids(session, filters)))
+def commonest_properties(session: Session, filters: Filters) -> dict[str, int]:
+    """Violations by property id, most first. Here the search is for the property's own id or label."""
+    violations = func.sum(PropertyCountRow.violations)
+    query = (
+        select(PropertyCountRow.property_id, violations)
+        .where(PropertyCountRow.facet_id.in_(_facet_ids(session, filters)), PropertyCountRow.violations > 0)
         .group_by(PropertyCountRow.property_id)
+        .order_by(violations.desc(), PropertyCountRow.property_id)
+        .limit(_MAX_PROPERTIES)
     )
-    return Counter({property_id: int(count) for property_id, count in rows if count})
+    if filters.search.strip():
+        query = query.where(is_property_named(filters.search))
+    return {property_id: int(count) for property_id, count in session.execute(query)}
 
 
 def _facets(session: Session) -> list[_Facet]:

@@ -2,11 +2,11 @@
 
 import re
 
-from sqlalchemy import CompoundSelect, Select, exists, select, union
+from sqlalchemy import ColumnElement, CompoundSelect, Select, exists, select, union
 from sqlalchemy.orm import aliased
 
 from wikimend.curation.labels import words_of
-from wikimend.db.schema import MAX_ID_LENGTH, LabelWordRow, ViolationRow
+from wikimend.db.schema import MAX_ID_LENGTH, LabelWordRow, PropertyCountRow, ViolationRow
 from wikimend.repairs.terms import Term, id_of, iri_of, is_literal, split_literal
 
 _TYPED_ID = re.compile(
@@ -35,7 +35,7 @@ def matching_ids(text: str) -> CompoundSelect[int]:
     columns = [ViolationRow.subject_id, ViolationRow.other_subject_id, ViolationRow.value_key]
     if entity_id := typed_id(text):
         queries += [ids.where(column == entity_id) for column in (*columns, ViolationRow.property_id)]
-    elif words := sorted(set(words_of(text)), key=len, reverse=True)[:_MAX_WORDS]:
+    elif words := words_of(text):
         labelled = _labelled_with(words).subquery()
         queries += [
             ids.join(
@@ -46,12 +46,21 @@ def matching_ids(text: str) -> CompoundSelect[int]:
     return union(*queries)
 
 
+def is_property_named(text: str) -> ColumnElement[bool]:
+    """A condition on the counts by property: this id, or a label with these words."""
+    if (words := words_of(text)) and not typed_id(text):
+        labelled = _labelled_with(words).with_only_columns(LabelWordRow.entity_id)
+        return PropertyCountRow.property_id.in_(labelled.where(LabelWordRow.entity_id.startswith("P")))
+    return PropertyCountRow.property_id == (typed_id(text) or "")
+
+
 def _text_key(text: str) -> str:
     return text.strip().casefold().replace("\0", "")[:MAX_ID_LENGTH]
 
 
 def _labelled_with(words: list[str]) -> Select[int, str]:
-    """The first word is looked up, and the others only checked, so it should be the rarest."""
+    # The longest word, likely the rarest, is looked up; the others are only checked.
+    words = sorted(set(words), key=len, reverse=True)[:_MAX_WORDS]
     query = select(LabelWordRow.wiki_id, LabelWordRow.entity_id).where(
         LabelWordRow.word.between(*_range(words[0]))
     )

@@ -11,7 +11,7 @@ from sqlalchemy.orm import Session
 
 from wikimend.curation.decisions import DecisionRequest, decide
 from wikimend.curation.labels import load_labels, preferred
-from wikimend.curation.queue import Filters, Place, count_by_property, count_violations, list_violations
+from wikimend.curation.queue import Filters, Place, commonest_properties, count_violations, list_violations
 from wikimend.curation.wikis import all_wikis
 from wikimend.study.agreement import agreement
 from wikimend.study.export import agreement_csv, decisions_csv
@@ -78,8 +78,8 @@ def counts(query: Filters) -> schemas.CountsView:
 @routes.get("/properties")
 @spec.validate(resp=Response(HTTP_200=schemas.PropertyCounts))
 def properties(query: Filters) -> schemas.PropertyCounts:
-    """The properties that have violations, most first. `search` and `property` are ignored."""
-    counted = count_by_property(session(), query)
+    """The properties with most violations. `search` is for their id or label; `property` is ignored."""
+    counted = commonest_properties(session(), query)
     labels: dict[str, dict[str, str]] = {}
     for wiki in all_wikis(session()):
         if query.wiki in (None, wiki.id):
@@ -89,7 +89,7 @@ def properties(query: Filters) -> schemas.PropertyCounts:
             schemas.PropertyCount(
                 id=name, label=(preferred(labels.get(name, {})) or ("", name))[1], violations=count
             )
-            for name, count in counted.most_common()
+            for name, count in counted.items()
         ]
     )
 
