@@ -11,7 +11,14 @@ from wikimend.suggesters.tenor.ranker import RANKER_FILE, SETTINGS_FILE, Setting
 from wikimend_training.corpus import Corpus
 from wikimend_training.tenor.archive import Archive
 from wikimend_training.tenor.calibration import f_score, first_answers, fit_cut_off, fit_temperature
-from wikimend_training.tenor.examples import Examples, choose_precedents, make_examples
+from wikimend_training.tenor.examples import (
+    CONSTRAINT,
+    INCIDENT,
+    ROW,
+    Examples,
+    choose_precedents,
+    make_examples,
+)
 from wikimend_training.tenor.network import MEMBERS, fit, held_out_logits
 
 # With fewer incidents of a type, the ranker's chances for it could not be believed.
@@ -48,15 +55,19 @@ def _train_ranker(corpus: Corpus, examples: Examples, folder: Path, seed: int) -
     folds = corpus.folds(MEMBERS, seed + 1)[examples.rows]
     ranker = fit(examples, weights, folds, seed)
     logits = held_out_logits(ranker, examples, folds)
-    ranker.temperature = fit_temperature(logits, examples.answers, weights)
+    temperature = fit_temperature(logits, examples.answers, weights)
+    # That is one member's. Averaging the members already takes out about half of their overconfidence.
+    ranker.temperature = temperature**0.5
     ranker.write(folder / RANKER_FILE)
-    chances, right = first_answers(logits / ranker.temperature, examples.answers)
-    cut_off, seen = fit_cut_off(chances, right), examples.incident_seen
+    chances, right = first_answers(logits / temperature, examples.answers)
+    usual = examples.held_out != CONSTRAINT
+    cut_off = fit_cut_off(chances[usual], right[usual])
     figures = {
         "temperature": ranker.temperature,
         "cut_off": cut_off,
-        "candidate_recall": float(np.mean(examples.answers >= 0)),
-        "f_on_held_out_rows": f_score(chances[seen], right[seen], cut_off),
-        "f_on_held_out_incidents": f_score(chances[~seen], right[~seen], cut_off),
+        "candidate_recall": float(np.mean(examples.answers[usual] >= 0)),
     }
+    for name, unit in (("rows", ROW), ("incidents", INCIDENT), ("constraints", CONSTRAINT)):
+        part = examples.held_out == unit
+        figures[f"f_on_held_out_{name}"] = f_score(chances[part], right[part], cut_off)
     return {name: round(figure, 4) for name, figure in figures.items()}

@@ -58,6 +58,7 @@ class _Poll:
             shape=(len(self.rows), template_count),
         )
         witnesses = np.array(ballots.witnesses, np.int64)
+        self.witness_count = len(np.unique(witnesses))
         keys = np.array(ballots.keys, np.int64)
         owners = np.repeat(np.arange(len(self.rows), dtype=np.int32), np.array(ballots.key_counts, np.int32))
         order = np.lexsort((witnesses[owners], keys))
@@ -88,7 +89,7 @@ class _Poll:
     def index(self, known: Mask) -> Table:
         """Ballots by key, with unit-length TF-IDF weights. A common key lists a sample of its ballots."""
         witnesses, shares = self.count(known)
-        weights = np.repeat(rarity(witnesses, len(self.rows)), np.diff(shares.indptr))
+        weights = np.repeat(rarity(witnesses, self.witness_count), np.diff(shares.indptr))
         lengths = np.sqrt(np.bincount(shares.indices, weights**2, len(self.rows))).astype(np.float32)
         shares.data = weights / lengths[shares.indices]
         kept = _commonest(witnesses)

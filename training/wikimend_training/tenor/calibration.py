@@ -7,7 +7,7 @@ from scipy.special import log_softmax
 from wikimend.suggesters.tenor.tables import Floats, Integers
 
 _TEMPERATURES = 0.8, 3
-_MAX_CUT_OFF = 0.5  # An answer that is more likely right than wrong always raises F.
+_MIN_CUT_OFF = 0.1  # Even if F is near 0, a hopeless guess is not worth a curator's time.
 
 
 def fit_temperature(logits: Floats, answers: Integers, weights: Floats) -> float:
@@ -34,5 +34,5 @@ def fit_cut_off(chances: Floats, right: Floats) -> float:
     """With calibrated chances, F is highest at a cut-off of half of F. That is steadier than a search."""
     cut_off = 0.0
     for _ in range(5):
-        cut_off = min(f_score(chances, right, cut_off) / 2, _MAX_CUT_OFF)
+        cut_off = max(f_score(chances, right, cut_off) / 2, _MIN_CUT_OFF)
     return cut_off

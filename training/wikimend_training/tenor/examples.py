@@ -15,7 +15,10 @@ from wikimend_training.corpus import Corpus
 from wikimend_training.tenor.archive import Archive, Mask
 
 MAX_PRECEDENTS = 250_000
+ROW, INCIDENT, CONSTRAINT = range(3)
+
 _ROWS_PER_INCIDENT = 12
+_ROWS_PER_NEW_CONSTRAINT = 4
 _FOLDS = 8
 _ENOUGH_EXAMPLES = 25_000  # For each way of holding out.
 _BATCH = 256
@@ -24,7 +27,7 @@ _BATCH = 256
 @dataclass(frozen=True)
 class Examples:
     rows: Integers
-    incident_seen: Mask  # Whether the memory had the other rows of the row's incident.
+    held_out: Integers  # What the memory lacked: the `ROW`, its `INCIDENT` or its `CONSTRAINT`.
     answers: Integers  # The right candidate's place within its case, or -1.
     starts: Integers
     candidate_features: Floats
@@ -47,7 +50,7 @@ def make_examples(corpus: Corpus, archive: Archive, seed: int) -> Examples:
     parts = []
     plan = list(_held_out(corpus, seed))
     with progress_bar("Tenor: trying candidates", sum(len(rows) for _, rows, _ in plan)) as advance:
-        for known, rows, incident_seen in plan:
+        for known, rows, unit in plan:
             memory = archive.memory(known)
             for batch in batched(rows.tolist(), _BATCH):
                 pasts = [corpus[row] for row in batch]
@@ -57,28 +60,33 @@ def make_examples(corpus: Corpus, archive: Archive, seed: int) -> Examples:
                     offered.index(past.repair) if past.repair in (offered := repairs[start:end]) else -1
                     for past, start, end in zip(pasts, slate.starts, slate.starts[1:], strict=False)
                 ]
-                seen = np.full(len(batch), incident_seen)
+                units = np.full(len(batch), unit)
                 sizes = np.diff(slate.starts)
-                parts.append((batch, seen, answers, sizes, slate.candidate_features, slate.case_features))
+                parts.append((batch, units, answers, sizes, slate.candidate_features, slate.case_features))
                 advance(len(batch))
-    rows, seen, places, sizes, candidates, cases = map(np.concatenate, zip(*parts, strict=True))
-    return Examples(rows, seen, places, np.concatenate([[0], np.cumsum(sizes)]), candidates, cases)
+    rows, units, places, sizes, candidates, cases = map(np.concatenate, zip(*parts, strict=True))
+    return Examples(rows, units, places, np.concatenate([[0], np.cumsum(sizes)]), candidates, cases)
 
 
-def _held_out(corpus: Corpus, seed: int) -> Iterator[tuple[Mask, Integers, bool]]:
-    """The rows to remember, the rows to ask about, and whether incidents were split between them.
+def _held_out(corpus: Corpus, seed: int) -> Iterator[tuple[Mask, Integers, int]]:
+    """The rows to remember, the rows to ask about, and the unit that was held out.
 
-    New cases come both from incidents that history knows and from new ones, so both are practised.
+    A new case may come from a known incident, a new incident or a new constraint, so all three are practised.
     """
     random = np.random.default_rng(seed)
-    by_row = random.permutation(len(corpus)) % _FOLDS
-    for folds, incident_seen in ((by_row, True), (corpus.folds(_FOLDS, seed), False)):
-        wanted = _ENOUGH_EXAMPLES
+    shuffled, constraints = random.permutation(len(corpus)), corpus.constraint_numbers
+    few_of_each = shuffled[_places(constraints[shuffled]) < _ROWS_PER_NEW_CONSTRAINT]
+    for unit, folds, askable in (
+        (ROW, random.permutation(len(corpus)) % _FOLDS, shuffled),
+        (INCIDENT, corpus.folds(_FOLDS, seed), shuffled),
+        (CONSTRAINT, random.permutation(len(corpus.constraints))[constraints] % (_FOLDS // 2), few_of_each),
+    ):
+        wanted = min(_ENOUGH_EXAMPLES, len(askable))
         for fold in range(_FOLDS):
-            rows = np.sort(random.permutation(np.flatnonzero(folds == fold))[:wanted])
+            rows = np.sort(askable[folds[askable] == fold][:wanted])
             wanted -= len(rows)
             if len(rows):
-                yield folds != fold, rows, incident_seen
+                yield folds != fold, rows, unit
 
 
 def _places(groups: Integers) -> Integers:

@@ -25,7 +25,7 @@ _ABSENT = -1e4
 class Ranker(keras.Model):  # type: ignore[misc]
     """The members' weights are stacked along the first axis, so that they all run as one graph."""
 
-    def __init__(self, examples: Examples, seed: int) -> None:
+    def __init__(self, candidate_features: Floats, case_features: Floats, seed: int) -> None:
         super().__init__()
         random = np.random.default_rng(seed)
 
@@ -33,11 +33,11 @@ class Ranker(keras.Model):  # type: ignore[misc]
             values = random.normal(0, scale / np.sqrt(inputs), (MEMBERS, inputs, outputs))
             return self.add_weight(shape=values.shape, initializer=lambda *_, **__: values.astype(np.float32))
 
-        self._candidate_scale = _scale(examples.candidate_features)
-        self._case_scale = _scale(examples.case_features)
+        self._candidate_scale = _scale(candidate_features)
+        self._case_scale = _scale(case_features)
         wide, narrow = _WIDTHS
-        self.from_candidate = weights(examples.candidate_features.shape[1], wide, 0.5)
-        self.from_case = weights(examples.case_features.shape[1], wide + narrow, 0.3)
+        self.from_candidate = weights(candidate_features.shape[1], wide, 0.5)
+        self.from_case = weights(case_features.shape[1], wide + narrow, 0.3)
         self.from_hidden = weights(wide, narrow)
         self.from_field = weights(wide, 2 * narrow, 0.3)
         self.biases = weights(1, wide + 2 * narrow, 0)
@@ -83,7 +83,7 @@ class Ranker(keras.Model):  # type: ignore[misc]
 
 def fit(examples: Examples, weights: Floats, folds: Integers, seed: int) -> Ranker:
     """Member `n` never sees the examples of fold `n`."""
-    ranker = Ranker(examples, seed)
+    ranker = Ranker(examples.candidate_features, examples.case_features, seed)
     random = np.random.default_rng(seed)
     member_weights = (weights / weights.mean() * (folds != np.arange(MEMBERS)[:, None])).astype(np.float32)
     batches_per_epoch = -(-len(weights) // _BATCH)

@@ -1,6 +1,7 @@
 """`Memory`: what Tenor keeps of past repairs and of the entities that came with them."""
 
 from dataclasses import dataclass, fields
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -39,6 +40,10 @@ class Memory:
     explanations: Integers  # Their templates.
     incidents: Integers
     revision_ids: Integers
+
+    @cached_property
+    def incident_count(self) -> int:
+        return len(np.unique(self.incidents))
 
     def save(self, folder: Path) -> None:
         arrays: dict[str, Any] = {name: getattr(self, name) for name in _ARRAYS}

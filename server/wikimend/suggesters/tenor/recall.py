@@ -6,6 +6,7 @@ from itertools import chain, pairwise
 
 import numpy as np
 from msgspec import Struct
+from numpy.typing import NDArray
 
 from wikimend.suggesters.tenor.clues import KINDS, LEVELS, case_clues, entity_clues, level_keys, scoped
 from wikimend.suggesters.tenor.memory import Memory
@@ -75,9 +76,9 @@ class _Votes:
         np.maximum.at(column, self.rows[source], values.astype(np.float32))
         return column
 
-    def share(self, source: int, values: Floats, totals: Floats) -> Floats:
+    def share(self, source: int, values: Floats, totals: Floats | Integers) -> Floats:
         sums = np.bincount(self.rows[source], values, len(self.pairs))
-        return (sums / (totals[self.cases] + 1e-12)).astype(np.float32)
+        return np.asarray(sums / (totals[self.cases] + 1e-12), np.float32)
 
 
 class _ClueVotes:
@@ -90,12 +91,12 @@ class _ClueVotes:
         self.witnesses, self.matches = table.look_up(flat)
         self.cases = self.key_cases[self.matches.queries]
 
-    def columns(self, votes: _Votes, source: int, is_shape: Floats, usual: Floats) -> list[Floats]:
+    def columns(self, votes: _Votes, source: int, is_shape: NDArray[np.bool_], usual: Floats) -> list[Floats]:
         queries, templates, counts = self.matches
         witnesses = self.witnesses[queries]
         # A clue weighs by how well it points at one value.
         purity = np.zeros(len(self.witnesses), np.float32)
-        np.maximum.at(purity, queries, counts / (witnesses + 1) * (1 - is_shape[templates]))
+        np.maximum.at(purity, queries, counts / (witnesses + 1) * ~is_shape[templates])
         columns = [votes.highest(source, counts / (witnesses + doubt)) for doubt in (8, 2, 0.3)]
         for weights in (purity**2 + 0.01 * (self.witnesses > 0), purity**6):
             totals = np.bincount(self.key_cases, weights, self.case_count)
@@ -156,7 +157,7 @@ def _find_neighbours(memory: Memory, clues: list[list[int]]) -> tuple[Neighbours
     count = len(clues)
     key_cases, keys = _flatten(clues)
     witnesses, matches = memory.index.look_up(keys)
-    weights = rarity(witnesses, len(memory.incidents))
+    weights = rarity(witnesses, memory.incident_count)
     weights /= np.sqrt(np.bincount(key_cases, weights**2, count))[key_cases]
     products = weights[matches.queries] * matches.weights
     bounds = np.searchsorted(key_cases[matches.queries], np.arange(count + 1)).tolist()

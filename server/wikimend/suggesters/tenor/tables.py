@@ -65,4 +65,4 @@ def best_of_each(groups: Integers, scores: Floats, count: int) -> Integers:
 
 def rarity(witnesses: Floats, total: float) -> Floats:
     """Inverse document frequency, with incidents as the documents."""
-    return np.log((total + 2) / (witnesses + 1)).astype(np.float32)
+    return np.asarray(np.log((total + 2) / (witnesses + 1)), np.float32)
