@@ -4,6 +4,7 @@ from typing import Any
 
 import sqlalchemy as sa
 from alembic import op
+from sqlalchemy.dialects import mysql
 
 revision = "initial"
 down_revision = None
@@ -41,8 +42,8 @@ def upgrade() -> None:
     op.create_table(
         "snapshots",
         sa.Column("digest", sa.String(length=32), nullable=False),
-        sa.Column("scored", sa.LargeBinary(length=2147483647), nullable=False),
-        sa.Column("finding", sa.LargeBinary(length=2147483647), nullable=False),
+        sa.Column("scored", sa.LargeBinary().with_variant(mysql.LONGBLOB(), "mysql"), nullable=False),
+        sa.Column("finding", sa.LargeBinary().with_variant(mysql.LONGBLOB(), "mysql"), nullable=False),
         sa.PrimaryKeyConstraint("digest", name=op.f("pk_snapshots")),
         **_EXACT_TEXT,
     )

@@ -34,7 +34,9 @@ def open_database(settings: Settings) -> Engine:
 
 def database_url(settings: Settings) -> URL:
     if settings.database_url is not None:
-        return make_url(settings.database_url.get_secret_value())
+        url = make_url(settings.database_url.get_secret_value())
+        # One dialect serves both names, and the tables' options are given for `mysql`.
+        return url.set(drivername=url.drivername.replace("mariadb", "mysql", 1))
     settings.home.mkdir(parents=True, exist_ok=True)
     return URL.create("sqlite", database=str(settings.home.resolve() / "wikimend.sqlite"))
 

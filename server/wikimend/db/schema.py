@@ -4,6 +4,7 @@ from typing import Any, ClassVar
 
 from sqlalchemy import JSON, BigInteger, Double, ForeignKey, Index, LargeBinary, MetaData, String, Text
 from sqlalchemy import UniqueConstraint as Unique
+from sqlalchemy.dialects.mysql import LONGBLOB
 from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column
 
 MAX_ID_LENGTH = 100
@@ -11,8 +12,8 @@ MAX_WORD_LENGTH = 40
 
 # MariaDB would otherwise compare without case, and might refuse characters of four bytes.
 _EXACT_TEXT = {"mysql_charset": "utf8mb4", "mysql_collate": "utf8mb4_bin"}
-# The length makes MariaDB choose a type that holds more than 64 kB.
-_BLOB = LargeBinary(2**31 - 1)
+# MariaDB's plain BLOB holds only 64 kB.
+_BLOB = LargeBinary().with_variant(LONGBLOB(), "mysql")
 _DIGEST = String(32)
 _ID = String(MAX_ID_LENGTH)
 _NAME = String(64)
