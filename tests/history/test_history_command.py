@@ -8,6 +8,7 @@ from tests.command_line import wikimend
 from tests.history.wiki_history import past_repairs, read_rows, summary
 from tests.shared_data import shared
 from wikimend.constraints.settings import ConstraintSettings
+from wikimend.errors import WikimendError
 from wikimend.repairs.case import PAPER_TYPES
 from wikimend.repairs.incidents import find_incidents, incident_key
 from wikimend.repairs.paper.folder import SPLITS, corrections_path
@@ -40,6 +41,16 @@ def test_a_folder_in_use_is_left_alone(export, tmp_path):
     result = wikimend("history", export, "--out", tmp_path, check=False)
     assert (result.returncode, list(tmp_path.iterdir())) == (1, [export])
     assert "not an empty folder" in result.stderr
+
+
+def test_a_folder_that_cannot_be_made_is_refused_before_any_reading(export):
+    with pytest.raises(WikimendError, match="cannot be made"):
+        mine_files([export.with_name("absent.xml")], [], export / "data", ConstraintSettings())
+
+
+def test_an_export_of_current_revisions_only_gets_advice(history, tmp_path):
+    with pytest.raises(WikimendError, match="past revisions only when asked"):
+        mine_files([history.write(tmp_path / "current.xml")], [], tmp_path / "data", ConstraintSettings())
 
 
 def test_a_source_is_required(tmp_path):

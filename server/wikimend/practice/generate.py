@@ -41,7 +41,7 @@ def generate(folder: Path, seed: int = 0) -> None:
 
 
 def _plan_editing(world: World) -> list[list[Edit]]:
-    """Put the mistakes in, and plan runs of consecutive edits. No item is in two runs, so any order works."""
+    """Put the mistakes in, and plan runs of consecutive edits. The runs can be made in any order."""
     random = world.random
     taken: set[Draft] = set()
 
@@ -61,7 +61,8 @@ def _plan_editing(world: World) -> list[list[Edit]]:
                 sessions.append([repair])
             elif random.random() < _UNDONE_SHARE:
                 sessions.append([replace(repair, undone=True)])
-    countries = spoil(Mistake(_MASS_EDIT_SIZE, world.settlements, missing("P17")))
+    imported = [place for place in having(world.settlements, "P17") if place.text("P17") == real.FRANCE]
+    countries = spoil(Mistake(_MASS_EDIT_SIZE, imported, missing("P17")))
     sessions.append(
         [replace(edit, user=_BOT, summary="add the country of the district") for edit in countries]
     )
@@ -88,6 +89,8 @@ class _History:
         self._time = datetime(2019, 1, 1, tzinfo=UTC)
 
     def make(self, edit: Edit) -> None:
+        if any(claim is None and number not in edit.draft.claims for number, claim in edit.claims.items()):
+            return  # Another mistake has taken away what this edit was to remove.
         editor, critic = self._random.sample(_EDITORS, 2)
         comment = f"{_automatic_comment(edit)} {edit.summary}".strip()
         undo = edit.apply()

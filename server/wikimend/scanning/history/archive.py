@@ -2,6 +2,7 @@
 
 import sqlite3
 from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from itertools import groupby
 from operator import itemgetter
 from typing import NamedTuple
@@ -9,6 +10,7 @@ from typing import NamedTuple
 import msgspec
 from isal import isal_zlib
 
+from wikimend.errors import WikimendError
 from wikimend.scanning.history.changes import Fact, changed_properties, difference
 from wikimend.wikibase.entities import Entity, decode_entity, encode_entity
 from wikimend.wikibase.history.revision import Revision
@@ -171,6 +173,17 @@ class Archive:
             (entity_id, revision_id, parent_id, timestamp, is_merge, _redirect_target(content), packed),
         )
         return cursor.rowcount > 0
+
+
+@contextmanager
+def open_archive() -> Iterator[Archive]:
+    try:
+        with closing(Archive()) as archive:
+            yield archive
+    except sqlite3.OperationalError as error:
+        raise WikimendError(
+            f"The temporary copy of the history failed: {error}. Set TMPDIR to a folder with more room."
+        ) from error
 
 
 def _redirect_target(content: bytes | None) -> str | None:

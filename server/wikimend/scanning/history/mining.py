@@ -1,16 +1,17 @@
 """Mining from start to end: history in, a `DATA` folder out."""
 
+import os
 import tempfile
 from collections import Counter
-from collections.abc import Iterable, Sequence
-from contextlib import closing
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TypeVar
 
 from wikimend.constraints.settings import ConstraintSettings
 from wikimend.errors import WikimendError
 from wikimend.progress import note, progress_bar, tracked
-from wikimend.scanning.history.archive import Archive
+from wikimend.scanning.history.archive import Archive, open_archive
 from wikimend.scanning.history.data_folder import RowSpool
 from wikimend.scanning.history.live_past_wiki import LivePastWiki
 from wikimend.scanning.history.miner import Miner
@@ -19,6 +20,8 @@ from wikimend.wikibase.dumps import DumpReader
 from wikimend.wikibase.history.exports import ExportReader
 from wikimend.wikibase.history.revisions_api import read_revisions
 from wikimend.wikibase.live import LiveKnowledgeBase
+
+T = TypeVar("T")
 
 _EXAMPLES = 3
 
@@ -33,8 +36,8 @@ def mine_files(
     exports: Sequence[Path], dumps: Sequence[Path], data: Path, settings: ConstraintSettings, seed: int = 0
 ) -> Mined:
     """`dumps` hold the properties and the neighbours that the exports lack."""
-    _refuse_if_taken(data)
-    with closing(Archive()) as archive:
+    _check_target(data)
+    with open_archive() as archive:
         for path in exports:
             _load_export(archive, path)
         if not archive.revisions:
@@ -48,12 +51,12 @@ def mine_live(
     live: LiveKnowledgeBase, ids: Sequence[str], data: Path, settings: ConstraintSettings, seed: int = 0
 ) -> Mined:
     """The repairs made by edits to these items."""
-    _refuse_if_taken(data)
+    _check_target(data)
     pages = live.client.entities(ids, props="info")
     if missing := [entity_id for entity_id in ids if entity_id not in pages]:
         note(f"Not on {live.client.settings.host}: {_listed(missing)}.")
     titles = dict.fromkeys(page["title"] for page in pages.values())
-    with closing(Archive()) as archive:
+    with open_archive() as archive:
         for title in tracked(titles, "Reading histories", len(titles)):
             for revision in read_revisions(live.client, title):
                 archive.add_revision(revision)
@@ -64,39 +67,43 @@ def mine_live(
                 note(f"Some repairs may have been missed: {problem}")
 
 
-def _refuse_if_taken(data: Path) -> None:
+def _check_target(data: Path) -> None:
     if data.exists() and (not data.is_dir() or any(data.iterdir())):
         raise WikimendError(
             f"{data} already exists and is not an empty folder. Choose another, or remove it."
         )
+    nearest = next(parent for parent in data.resolve().parents if parent.exists())
+    if not (nearest.is_dir() and os.access(nearest, os.W_OK)):
+        raise WikimendError(f"{data} cannot be made: {nearest} is not a folder that you may write to.")
 
 
 def _load_export(archive: Archive, path: Path) -> None:
-    reader, shown = ExportReader(path), 0
-    with progress_bar(f"Reading {path.name}", path.stat().st_size) as advance:
-        for revision in reader:
-            archive.add_revision(revision)
-            if reader.bytes_read > shown:
-                advance(reader.bytes_read - shown)
-                shown = reader.bytes_read
-        advance(reader.bytes_read - shown)
+    reader = ExportReader(path)
+    for revision in _with_progress(reader, reader):
+        archive.add_revision(revision)
     if reader.damage:
         note(f"{reader.damage}. The revisions before that are used.")
 
 
 def _load_dump(archive: Archive, path: Path) -> None:
-    reader, shown = DumpReader(path), 0
-    with progress_bar(f"Reading {path.name}", path.stat().st_size) as advance:
-        for entity in reader.entities():
-            archive.add_entity(entity)
-            if reader.bytes_read > shown:
-                advance(reader.bytes_read - shown)
-                shown = reader.bytes_read
-        advance(reader.bytes_read - shown)
+    reader = DumpReader(path)
+    for entity in _with_progress(reader.entities(), reader):
+        archive.add_entity(entity)
     for entity_id, target_id in reader.redirects.items():
         archive.add_redirect(entity_id, target_id)
     if reader.damage:
         note(f"Could not be read: {_listed(map(str, reader.damage))}.")
+
+
+def _with_progress(records: Iterable[T], reader: ExportReader | DumpReader) -> Iterator[T]:
+    shown = 0
+    with progress_bar(f"Reading {reader.path.name}", reader.path.stat().st_size) as advance:
+        for record in records:
+            yield record
+            if reader.bytes_read > shown:
+                advance(reader.bytes_read - shown)
+                shown = reader.bytes_read
+        advance(reader.bytes_read - shown)
 
 
 def _mine(archive: Archive, wiki: PastWiki, data: Path, settings: ConstraintSettings, seed: int) -> Mined:
@@ -111,10 +118,11 @@ def _mine(archive: Archive, wiki: PastWiki, data: Path, settings: ConstraintSett
                 spool.add(past)
         _note_omissions(archive, miner)
         if not spool.rows_by_type:
+            advice = "" if archive.edit_count else " Special:Export gives past revisions only when asked to."
             raise WikimendError(
-                f"No edit in this history is known to have repaired a violation, so {data} was not written."
+                f"No edit in this history is known to have repaired a violation, so {data} was not written.{advice}"
             )
-        return Mined(spool.rows_by_type, spool.write(data, seed))
+        return Mined(spool.rows_by_type, spool.write(data.resolve(), seed))
 
 
 def _note_omissions(archive: Archive, miner: Miner) -> None:
