@@ -1,7 +1,7 @@
 """An invented DATA folder with the size and shape of the paper's full training set. For timing only.
 
-The shape follows the paper (rows per type) and the real sample (about 13 kB a row unpacked, a web page in
-one row of twelve, some 30 facts a case, and long tails of constraints, values and repairs).
+The shape follows the paper (rows per type) and the real sample (about 15 kB a row unpacked, a web page in
+one row of twelve, some 40 facts a case, and long tails of constraints, values and repairs).
 """
 
 import random
@@ -132,7 +132,7 @@ def row(dice, family):
     o = f'"{dice.getrandbits(28)}"' if literal else q(item)
     if not literal:
         object_blob = object_json(item)
-    elif dice.random() < 0.7:
+    elif dice.random() < 0.45:
         page = {
             "type": "page",
             "location": "https://ids.example/",

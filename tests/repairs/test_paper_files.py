@@ -16,7 +16,7 @@ from wikimend.repairs.paper.definitions import read_definitions
 from wikimend.repairs.paper.folder import SPLITS, Split, corrections_path
 from wikimend.repairs.paper.rows import format_row, parse_row
 from wikimend.repairs.repair import PastRepair, Repair, generalise, instantiate
-from wikimend.repairs.terms import literal_term
+from wikimend.repairs.terms import WKT, literal_term
 
 RULE = CONSTRAINTS[0]
 ROW = format_row(past_repairs(1)[0])
@@ -215,3 +215,12 @@ def test_the_real_sample_is_read_whole(name):
     assert (len(rows), split.malformed_rows) == (3_500, 0)
     assert 0.05 < sum(not row.past.case.constraint.defined for row in rows) / len(rows) < 0.11
     assert any(page.mentions for row in rows for page in row.past.case.pages.values())
+
+
+def test_facts_are_spelled_like_the_triples():
+    facts = {p(18): [q(1), r"<http://a.example/\u00E9>"], p(625): [f'"Point(1 2)"{WKT}']}
+    case = parse(with_cell(ROW, -3, {"type": "entity", "facts": facts})).case
+    assert case.facts_of(case.terms[0]) == {
+        p(18): (q(1), "<http://a.example/é>"),
+        p(625): (f'"POINT(1 2)"{WKT}',),
+    }

@@ -13,7 +13,6 @@ from wikimend.repairs.terms import HISTORY_PREFIX, Term, Triple, parse_term, to_
 _ADDITION = f"{HISTORY_PREFIX}addition>"
 _DELETION = f"{HISTORY_PREFIX}deletion>"
 _REVISION = re.compile(r"<[^>]*/revision/(\d{1,18})>")
-_NEEDS_RESPELLING = re.compile(rb'\\\\[uU]|"Point\(')
 
 
 class _Blob(msgspec.Struct, omit_defaults=True, gc=False):
@@ -105,8 +104,8 @@ def _describe(case: Case, columns: list[bytes]) -> None:
                 pages[term] = blob
             elif blob.facts or blob.labels or blob.descriptions:
                 facts = blob.facts or {}
-                if _NEEDS_RESPELLING.search(column):
-                    facts = {predicate: tuple(map(_respelled, values)) for predicate, values in facts.items()}
+                if b"\\\\" in column or b'"Point(' in column:
+                    _respell(facts)
                 case.entities[term] = Description(facts, blob.labels or {}, blob.descriptions or {})
         except (ValueError, RecursionError) as error:
             raise ValueError(f"the JSON for the {role} is invalid: {error}") from error
@@ -117,8 +116,12 @@ def _describe(case: Case, columns: list[bytes]) -> None:
             )
 
 
-def _respelled(text: str) -> Term:
-    return parse_term(text) if "\\" in text or text.startswith('"Point(') else text
+def _respell(facts: dict[Term, tuple[Term, ...]]) -> None:
+    for predicate, values in facts.items():
+        for value in values:
+            if "\\" in value or '"Point(' in value:
+                facts[predicate] = tuple(map(parse_term, values))
+                break
 
 
 def _format_blob(case: Case, term: Term | None) -> bytes:
