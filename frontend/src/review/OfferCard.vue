@@ -28,6 +28,7 @@ const sameAs = computed(() =>
     : t('offer-same', listParts(others.value, 'and').join('')),
 );
 const rejectKey = computed(() => REJECT_KEYS[props.choice.number - 1]);
+const isDoubtful = computed(() => props.offer.outlook?.clears === false || Boolean(props.offer.outlook?.breaks.length));
 const verdict = computed(() => {
   if (props.shown.accepted_key === props.offer.repair_key) return 'accepted';
   return props.shown.rejected_keys.includes(props.offer.repair_key) ? 'rejected' : null;
@@ -51,7 +52,7 @@ const verdict = computed(() => {
       <div v-else class="buttons">
         <CdxButton
           action="progressive"
-          :weight="isFirst && offer.outlook?.clears !== false ? 'primary' : 'normal'"
+          :weight="isFirst && !isDoubtful ? 'primary' : 'normal'"
           :disabled="disabled"
           :aria-keyshortcuts="rejectKey && choice.number"
           @click="$emit('decide', 'accept')"
