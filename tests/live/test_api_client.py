@@ -124,6 +124,7 @@ def test_a_silent_wiki_times_out(wiki):
         (Reply(401, {"httpCode": 401, "httpReason": "Jwt is expired"}), "HTTP 401.*expired"),
         (Reply(403, "Set a \x1b[2Juser-agent"), r"HTTP 403\): Set a \[2Juser-agent"),
         (Reply(200, "<html>Main Page</html>"), "api.php"),
+        (Reply(404, "<html>Not found</html>"), "Check WIKIMEND_WIKI__API_URL"),
         (Reply(301, "", {"Location": "/elsewhere?x=1"}), "redirects to /elsewhere\\."),
         (Reply(200, {"errors": [{"code": "badvalue", "text": "No."}]}), r"\(badvalue\): No\."),
         (Reply(200, {"success": 1}), "no answer about Q1"),

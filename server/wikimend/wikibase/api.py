@@ -115,6 +115,8 @@ class WikiClient:
         """Judge a reply before mwapi does, which ignores its status and drops most of an error."""
         host = self.settings.host
         body = response.content
+        if response.status_code == 404:
+            raise WikiError(f"There is nothing at {self.settings.api_url}. Check WIKIMEND_WIKI__API_URL.")
         check_status(response, host)
         try:
             reply = msgspec.json.decode(body, type=dict[str, Any])
