@@ -1,12 +1,14 @@
 """Settings, read from `WIKIMEND_*` environment variables."""
 
 from pathlib import Path
+from typing import Any
 
 from platformdirs import user_data_path
-from pydantic import Field, SecretStr
-from pydantic_settings import BaseSettings, SettingsConfigDict
+from pydantic import Field, SecretStr, ValidationError
+from pydantic_settings import BaseSettings, SettingsConfigDict, SettingsError
 
 from wikimend.constraints.settings import ConstraintSettings
+from wikimend.errors import WikimendError
 from wikimend.wikibase.page_settings import PageSettings
 from wikimend.wikibase.wiki_settings import WikiSettings
 
@@ -34,3 +36,17 @@ class Settings(BaseSettings):
         default_factory=ConstraintSettings, description="The ids by which constraints are recognised."
     )
     pages: PageSettings = Field(default_factory=PageSettings, description="How linked web pages are fetched.")
+
+    def __init__(self, **values: Any) -> None:
+        try:
+            super().__init__(**values)
+        except ValidationError as error:
+            # Pydantic's own text repeats the value, which may be a secret.
+            problems = [f"{_variable(problem['loc'])}: {problem['msg']}." for problem in error.errors()]
+            raise WikimendError("\n".join(problems)) from None
+        except SettingsError as error:
+            raise WikimendError(f"A WIKIMEND_ variable cannot be read: {error}.") from None
+
+
+def _variable(location: tuple[int | str, ...]) -> str:
+    return "WIKIMEND_" + "__".join(map(str, location)).upper()
