@@ -3,5 +3,6 @@ import { defineConfig } from 'vite';
 
 export default defineConfig({
   plugins: [vue()],
+  cacheDir: '../node_modules/.vite',
   build: { outDir: '../server/wikimend/web/static', emptyOutDir: true },
 });
