@@ -2,10 +2,10 @@
 
 from alembic import context
 
-from wikimend.db.schema import Base
+from wikimend.db.tables import metadata
 
 context.configure(
-    connection=context.config.attributes["connection"], target_metadata=Base.metadata, render_as_batch=True
+    connection=context.config.attributes["connection"], target_metadata=metadata, render_as_batch=True
 )
 with context.begin_transaction():
     context.run_migrations()

@@ -4,26 +4,26 @@ from alembic.migration import MigrationContext
 from sqlalchemy import create_mock_engine
 
 from wikimend.db.connection import open_database
-from wikimend.db.schema import Base
+from wikimend.db.tables import metadata
 from wikimend.errors import WikimendError
 from wikimend.settings import Settings
 
 
 def test_migration_matches_the_models(engine):
     with engine.connect() as connection:
-        assert compare_metadata(MigrationContext.configure(connection), Base.metadata) == []
+        assert compare_metadata(MigrationContext.configure(connection), metadata) == []
 
 
 @pytest.mark.parametrize(
     ("dialect", "exact_comparison", "times"),
-    [("mysql", "COLLATE utf8mb4_bin", len(Base.metadata.tables)), ("postgresql", 'COLLATE "C"', 1)],
+    [("mysql", "COLLATE utf8mb4_bin", len(metadata.tables)), ("postgresql", 'COLLATE "C"', 1)],
 )
 def test_tables_compare_text_exactly_on_other_databases(dialect, exact_comparison, times):
     statements = []
     mock = create_mock_engine(
         f"{dialect}://", lambda sql, *_: statements.append(str(sql.compile(dialect=mock.dialect)))
     )
-    Base.metadata.create_all(mock, checkfirst=False)
+    metadata.create_all(mock, checkfirst=False)
     assert "".join(statements).count(exact_comparison) == times
 
 

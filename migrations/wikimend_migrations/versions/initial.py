@@ -40,11 +40,40 @@ def upgrade() -> None:
     )
     op.create_index(op.f("ix_jobs_state_id"), "jobs", ["state", "id"], unique=False)
     op.create_table(
+        "listed_items",
+        sa.Column("list_digest", sa.String(length=32), nullable=False),
+        sa.Column("entity_id", sa.String(length=100), nullable=False),
+        sa.PrimaryKeyConstraint("list_digest", "entity_id", name=op.f("pk_listed_items")),
+        **_EXACT_TEXT,
+    )
+    op.create_table(
+        "saved_queues",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("curator", sa.String(length=255), nullable=False),
+        sa.Column("name", sa.String(length=80), nullable=False),
+        sa.Column("filters", sa.JSON(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_saved_queues")),
+        sa.UniqueConstraint("curator", "name", name=op.f("uq_saved_queues_curator")),
+        **_EXACT_TEXT,
+    )
+    op.create_table(
         "snapshots",
         sa.Column("digest", sa.String(length=32), nullable=False),
         sa.Column("scored", sa.LargeBinary().with_variant(mysql.LONGBLOB(), "mysql"), nullable=False),
         sa.Column("finding", sa.LargeBinary().with_variant(mysql.LONGBLOB(), "mysql"), nullable=False),
         sa.PrimaryKeyConstraint("digest", name=op.f("pk_snapshots")),
+        **_EXACT_TEXT,
+    )
+    op.create_table(
+        "users",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("issuer", sa.String(length=190), nullable=False),
+        sa.Column("subject", sa.String(length=255), nullable=False),
+        sa.Column("name", sa.String(length=255), nullable=False),
+        sa.Column("roles", sa.JSON(), nullable=False),
+        sa.Column("signed_in_at", sa.Double(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_users")),
+        sa.UniqueConstraint("issuer", "subject", name=op.f("uq_users_issuer")),
         **_EXACT_TEXT,
     )
     op.create_table(
@@ -63,14 +92,30 @@ def upgrade() -> None:
         sa.Column("wiki_id", sa.Integer(), nullable=False),
         sa.Column("status", sa.String(length=16), nullable=False),
         sa.Column("constraint_type", sa.String(length=64), nullable=False),
+        sa.Column("severity", sa.String(length=16), nullable=False),
         sa.Column("agreement", sa.String(length=16), nullable=False),
         sa.Column("band", sa.Integer(), nullable=False),
         sa.Column("violations", sa.Integer(), nullable=False),
         sa.ForeignKeyConstraint(["wiki_id"], ["wikis.id"], name=op.f("fk_facets_wiki_id")),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_facets")),
         sa.UniqueConstraint(
-            "wiki_id", "status", "constraint_type", "agreement", "band", name=op.f("uq_facets_wiki_id")
+            "wiki_id",
+            "status",
+            "constraint_type",
+            "severity",
+            "agreement",
+            "band",
+            name=op.f("uq_facets_wiki_id"),
         ),
+        **_EXACT_TEXT,
+    )
+    op.create_table(
+        "grants",
+        sa.Column("user_id", sa.Integer(), nullable=False),
+        sa.Column("encrypted_tokens", sa.Text(), nullable=False),
+        sa.Column("renewing_until", sa.Double(), nullable=False),
+        sa.ForeignKeyConstraint(["user_id"], ["users.id"], name=op.f("fk_grants_user_id")),
+        sa.PrimaryKeyConstraint("user_id", name=op.f("pk_grants")),
         **_EXACT_TEXT,
     )
     op.create_table(
@@ -96,19 +141,31 @@ def upgrade() -> None:
         "labels",
         sa.Column("wiki_id", sa.Integer(), nullable=False),
         sa.Column("entity_id", sa.String(length=100), nullable=False),
-        sa.Column("language", sa.String(length=64), nullable=False),
-        sa.Column("text", sa.Text(), nullable=False),
+        sa.Column("texts", sa.LargeBinary().with_variant(mysql.LONGBLOB(), "mysql"), nullable=False),
         sa.ForeignKeyConstraint(["wiki_id"], ["wikis.id"], name=op.f("fk_labels_wiki_id")),
-        sa.PrimaryKeyConstraint("wiki_id", "entity_id", "language", name=op.f("pk_labels")),
+        sa.PrimaryKeyConstraint("wiki_id", "entity_id", name=op.f("pk_labels")),
         **_EXACT_TEXT,
     )
     op.create_table(
-        "property_counts",
-        sa.Column("property_id", sa.String(length=100), nullable=False),
+        "sessions",
+        sa.Column("digest", sa.String(length=64), nullable=False),
+        sa.Column("user_id", sa.Integer(), nullable=False),
+        sa.Column("gadget_origin", sa.String(length=255), nullable=True),
+        sa.Column("expires_at", sa.Double(), nullable=False),
+        sa.ForeignKeyConstraint(["user_id"], ["users.id"], name=op.f("fk_sessions_user_id")),
+        sa.PrimaryKeyConstraint("digest", name=op.f("pk_sessions")),
+        **_EXACT_TEXT,
+    )
+    op.create_index(op.f("ix_sessions_expires_at"), "sessions", ["expires_at"], unique=False)
+    op.create_index(op.f("ix_sessions_user_id"), "sessions", ["user_id"], unique=False)
+    op.create_table(
+        "topic_counts",
+        sa.Column("kind", sa.String(length=16), nullable=False),
+        sa.Column("entity_id", sa.String(length=100), nullable=False),
         sa.Column("facet_id", sa.Integer(), nullable=False),
         sa.Column("violations", sa.Integer(), nullable=False),
-        sa.ForeignKeyConstraint(["facet_id"], ["facets.id"], name=op.f("fk_property_counts_facet_id")),
-        sa.PrimaryKeyConstraint("property_id", "facet_id", name=op.f("pk_property_counts")),
+        sa.ForeignKeyConstraint(["facet_id"], ["facets.id"], name=op.f("fk_topic_counts_facet_id")),
+        sa.PrimaryKeyConstraint("kind", "entity_id", "facet_id", name=op.f("pk_topic_counts")),
         **_EXACT_TEXT,
     )
     op.create_table(
@@ -122,6 +179,8 @@ def upgrade() -> None:
         sa.Column("other_subject_id", sa.String(length=100), nullable=True),
         sa.Column("property_id", sa.String(length=100), nullable=False),
         sa.Column("value_key", sa.String(length=100), nullable=False),
+        sa.Column("class_ids", sa.Text(), nullable=False),
+        sa.Column("fix_key", sa.String(length=32), nullable=True),
         sa.Column("snapshot_digest", sa.String(length=32), nullable=False),
         sa.Column("facet_id", sa.Integer(), nullable=False),
         sa.Column("repeats", sa.Integer(), nullable=False),
@@ -136,6 +195,9 @@ def upgrade() -> None:
     )
     op.create_index(
         op.f("ix_violations_facet_id_position_id"), "violations", ["facet_id", "position", "id"], unique=False
+    )
+    op.create_index(
+        op.f("ix_violations_fix_key_facet_id"), "violations", ["fix_key", "facet_id"], unique=False
     )
     op.create_index(
         op.f("ix_violations_other_subject_id_facet_id"),
@@ -156,6 +218,15 @@ def upgrade() -> None:
         op.f("ix_violations_value_key_facet_id"), "violations", ["value_key", "facet_id"], unique=False
     )
     op.create_table(
+        "claims",
+        sa.Column("violation_id", sa.Integer(), nullable=False),
+        sa.Column("curator", sa.String(length=255), nullable=False),
+        sa.Column("expires_at", sa.Double(), nullable=False),
+        sa.ForeignKeyConstraint(["violation_id"], ["violations.id"], name=op.f("fk_claims_violation_id")),
+        sa.PrimaryKeyConstraint("violation_id", name=op.f("pk_claims")),
+        **_EXACT_TEXT,
+    )
+    op.create_table(
         "decisions",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("request_id", sa.String(length=36), nullable=False),
@@ -165,6 +236,9 @@ def upgrade() -> None:
         sa.Column("curator", sa.String(length=255), nullable=False),
         sa.Column("action", sa.String(length=16), nullable=False),
         sa.Column("repair_key", sa.String(length=32), nullable=True),
+        sa.Column("own_repair", sa.LargeBinary().with_variant(mysql.LONGBLOB(), "mysql"), nullable=True),
+        sa.Column("duplicate_id", sa.String(length=100), nullable=True),
+        sa.Column("note", sa.Text(), nullable=True),
         sa.Column("takes_back_id", sa.Integer(), nullable=True),
         sa.Column("closes_case", sa.Boolean(), nullable=False),
         sa.Column("decided_at", sa.Double(), nullable=False),
@@ -181,6 +255,37 @@ def upgrade() -> None:
     )
     op.create_index(op.f("ix_decisions_snapshot_digest"), "decisions", ["snapshot_digest"], unique=False)
     op.create_index(op.f("ix_decisions_violation_id"), "decisions", ["violation_id"], unique=False)
+    op.create_table(
+        "game_reports",
+        sa.Column("violation_id", sa.Integer(), nullable=False),
+        sa.Column("tile_id", sa.BigInteger(), nullable=False),
+        sa.Column("claimed_player", sa.String(length=255), nullable=False),
+        sa.Column("decision", sa.String(length=16), nullable=False),
+        sa.Column("reported_at", sa.Double(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["violation_id"], ["violations.id"], name=op.f("fk_game_reports_violation_id")
+        ),
+        sa.PrimaryKeyConstraint("violation_id", name=op.f("pk_game_reports")),
+        **_EXACT_TEXT,
+    )
+    op.create_table(
+        "skips",
+        sa.Column("curator", sa.String(length=255), nullable=False),
+        sa.Column("violation_id", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(["violation_id"], ["violations.id"], name=op.f("fk_skips_violation_id")),
+        sa.PrimaryKeyConstraint("curator", "violation_id", name=op.f("pk_skips")),
+        **_EXACT_TEXT,
+    )
+    op.create_table(
+        "violation_classes",
+        sa.Column("class_id", sa.String(length=100), nullable=False),
+        sa.Column("violation_id", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["violation_id"], ["violations.id"], name=op.f("fk_violation_classes_violation_id")
+        ),
+        sa.PrimaryKeyConstraint("class_id", "violation_id", name=op.f("pk_violation_classes")),
+        **_EXACT_TEXT,
+    )
     op.create_table(
         "verdicts",
         sa.Column("decision_id", sa.Integer(), nullable=False),

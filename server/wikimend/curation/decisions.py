@@ -1,20 +1,28 @@
 """Records curators' decisions."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from typing import Self
 from uuid import UUID
 
+from msgspec import msgpack
 from pydantic import BaseModel, Field, model_validator
-from sqlalchemy import select
+from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
-from wikimend.curation.history import Action, Outcome
-from wikimend.curation.queue import Entry, load_entries
+from wikimend.curation.history import REPAIRING, RULINGS, Action, Outcome
+from wikimend.curation.own_fixes import ENTITY_ID, OwnFix
+from wikimend.curation.queue import PLAIN_TEXT, Entry, load_entries
+from wikimend.curation.snapshots import repair_key
+from wikimend.curation.standing import UNDECIDED, assess, fix_key
 from wikimend.curation.tally import Tally
 from wikimend.curation.wikis import writing
-from wikimend.db.schema import DecisionRow, VerdictRow, ViolationRow
+from wikimend.db.schema import ClaimRow, DecisionRow, SkipRow, VerdictRow, ViolationRow
 from wikimend.errors import WikimendError
+from wikimend.repairs.repair import Repair
+
+_MAX_NOTE_LENGTH = 1000
 
 
 class UnknownViolationError(WikimendError):
@@ -31,6 +39,9 @@ class DecisionRequest(BaseModel, frozen=True):
     action: Action
     snapshot: str = Field(description="The case's `snapshot`, which names what was on screen.")
     repair_key: str | None = Field(None, description="The repair to accept or reject.")
+    own_fix: OwnFix | None = None
+    duplicate_of: str | None = Field(None, pattern=ENTITY_ID, description="What the case's item duplicates.")
+    note: str = Field("", max_length=_MAX_NOTE_LENGTH, pattern=PLAIN_TEXT)
     takes_back: UUID | None = Field(
         None, description="The `request_id` of the case's last standing decision."
     )
@@ -42,20 +53,49 @@ class DecisionRequest(BaseModel, frozen=True):
             raise ValueError("repair_key goes with accept and reject, and only with them")
         if (self.action == "take_back") != (self.takes_back is not None):
             raise ValueError("takes_back goes with take_back, and only with it")
+        if (self.action == "own_fix") != (self.own_fix is not None):
+            raise ValueError("own_fix goes with the action own_fix, and only with it")
+        if (self.action == "duplicates") != (self.duplicate_of is not None):
+            raise ValueError("duplicate_of goes with duplicates, and only with it")
         return self
 
 
-def decide(session: Session, violation_id: int, curator: str, request: DecisionRequest) -> None:
+@dataclass(frozen=True)
+class Decided:
+    """A decision that is written, but not yet committed."""
+
+    decision: DecisionRow
+    entry: Entry  # The case that it was made on.
+    repair: Repair | None  # To be made: an accepted suggestion, or the curator's own.
+    taken_back: DecisionRow | None
+
+
+def decide(
+    session: Session,
+    violation_id: int,
+    curator: str,
+    request: DecisionRequest,
+    alongside: Callable[[Decided], None] | None = None,
+    *,
+    may_overrule: bool = False,
+) -> None:
+    """Record a decision and commit, unless its `request_id` is already recorded.
+
+    `alongside` writes in the same transaction, or raises to refuse the decision. It runs while the queue
+    is locked, so it must not wait for a wiki. `may_overrule` allows taking back another's decision.
+    """
     wiki_id = session.scalar(select(ViolationRow.wiki_id).where(ViolationRow.id == violation_id))
     if wiki_id is None:
         raise UnknownViolationError(violation_id)
     with writing(session, wiki_id):
-        if _is_recorded(session, violation_id, request):
+        entry = load_entry(session, violation_id)
+        if _is_recorded(session, entry, curator, request):
             return
-        (entry,) = load_entries(session, [violation_id])
-        if reason := _objection(entry, request):
+        if reason := _objection(entry, curator, request, may_overrule):
             raise DecisionRefusedError(f"{reason} Your decision was not recorded.")
-        taken_back = entry.history.standing[-1] if request.action == "take_back" else None
+        is_repair = request.action in REPAIRING
+        repair = chosen_repair(entry, request.repair_key, request.own_fix) if is_repair else None
+        taken_back = entry.history.last_for(curator) if request.action == "take_back" else None
         decision = DecisionRow(
             request_id=str(request.request_id),
             violation_id=violation_id,
@@ -63,7 +103,10 @@ def decide(session: Session, violation_id: int, curator: str, request: DecisionR
             model_version=entry.scored.model_version,
             curator=curator,
             action=request.action,
-            repair_key=request.repair_key,
+            repair_key=repair_key(repair) if repair else request.repair_key,
+            own_repair=msgpack.encode(repair) if request.own_fix else None,
+            duplicate_id=request.duplicate_of,
+            note=request.note.strip() or None,
             takes_back_id=taken_back.id if taken_back else None,
             closes_case=_closes(entry, request),
             decided_at=time.time(),
@@ -72,18 +115,65 @@ def decide(session: Session, violation_id: int, curator: str, request: DecisionR
         session.add(decision)
         session.flush()
         session.add_all(_verdicts(entry, decision))
-        _refile(session, violation_id)
+        _hand_back(session, refile(session, violation_id), decision, taken_back)
+        if alongside:
+            alongside(Decided(decision, entry, repair, taken_back))
 
 
-def _is_recorded(session: Session, violation_id: int, request: DecisionRequest) -> bool:
+def load_entry(session: Session, violation_id: int) -> Entry:
+    entries = load_entries(session, [violation_id])
+    if not entries:
+        raise UnknownViolationError(violation_id)
+    return entries[0]
+
+
+def chosen_repair(entry: Entry, offered_key: str | None, own_fix: OwnFix | None) -> Repair:
+    if own_fix is not None:
+        try:
+            return own_fix.repair(entry.scored.triples)
+        except ValueError as error:
+            raise DecisionRefusedError(str(error)) from error
+    for offer in entry.scored.offers:
+        if offer.repair_key == offered_key:
+            return offer.suggestion.repair
+    raise DecisionRefusedError("That repair is not on offer for this case.")
+
+
+def refile(session: Session, violation_id: int, *, obsolete: bool = False) -> Entry:
+    """Within a `writing` transaction, bring a case's status and place up to date, or retire it."""
+    entry = load_entry(session, violation_id)
+    violation = entry.violation
+    standing = assess(entry.scored, entry.history, obsolete=True) if obsolete else entry.standing
+    tally = Tally(session, violation.wiki_id)
+    tally.move(violation, entry.scored.constraint, standing)
+    violation.position = standing.position(violation.repeats)
+    violation.fix_key = fix_key(violation.wiki_id, entry.scored, standing.best)
+    tally.save()
+    return Entry(violation, entry.scored, entry.history, standing)
+
+
+def _hand_back(session: Session, entry: Entry, decision: DecisionRow, taken_back: DecisionRow | None) -> None:
+    """Keep the curator's skip in its index, and end their claim once they are done with the case."""
+    own = {"curator": decision.curator, "violation_id": decision.violation_id}
+    if "skip" in (decision.action, taken_back and taken_back.action):
+        session.execute(delete(SkipRow).filter_by(**own))
+        if entry.history.is_skipped_by(decision.curator):
+            session.add(SkipRow(**own))
+    if decision.closes_case or decision.action in ("skip", "unsure"):
+        session.execute(delete(ClaimRow).filter_by(**own))
+
+
+def _is_recorded(session: Session, entry: Entry, curator: str, request: DecisionRequest) -> bool:
     earlier = session.scalar(select(DecisionRow).where(DecisionRow.request_id == str(request.request_id)))
     if earlier is None:
         return False
-    if (earlier.violation_id, earlier.action, earlier.repair_key) != (
-        violation_id,
+    is_same = (earlier.violation_id, earlier.curator, earlier.action) == (
+        entry.violation.id,
+        curator,
         request.action,
-        request.repair_key,
-    ):
+    )
+    key = repair_key(chosen_repair(entry, None, request.own_fix)) if request.own_fix else request.repair_key
+    if not is_same or earlier.repair_key != key:
         raise DecisionRefusedError("This request_id belongs to another decision.")
     return True
 
@@ -92,14 +182,19 @@ def _open_keys(entry: Entry) -> set[str]:
     return {offer.repair_key for offer in entry.scored.offers} - entry.history.rejected_keys
 
 
-def _objection(entry: Entry, request: DecisionRequest) -> str | None:
+def _objection(entry: Entry, curator: str, request: DecisionRequest, may_overrule: bool) -> str | None:
     if request.action == "take_back":
-        standing = entry.history.standing
-        is_last = standing and standing[-1].request_id == str(request.takes_back)
-        return None if is_last else "Only the last standing decision on a case can be taken back."
-    if entry.standing.status == "obsolete":
-        return "A later scan no longer finds this violation."
-    if entry.standing.status in ("accepted", "rejected"):
+        last = entry.history.last_for(curator)
+        if last is None or last.request_id != str(request.takes_back):
+            return "Only the last standing decision on a case can be taken back."
+        is_allowed = last.curator == curator or may_overrule
+        return None if is_allowed else f"Only {last.curator} or an admin can take that decision back."
+    status = entry.standing.status
+    if status == "obsolete":
+        return "This violation is no longer on the wiki."
+    # Whoever finds every suggestion wrong may still know what is right.
+    follows_rejection = status == "rejected" and request.action in ("own_fix", *RULINGS.keys() - {"unsure"})
+    if status not in UNDECIDED and not follows_rejection:
         return "This case has already been decided."
     if request.snapshot != entry.violation.snapshot_digest:
         return "This case or its suggestions changed after you loaded it."
@@ -107,20 +202,22 @@ def _objection(entry: Entry, request: DecisionRequest) -> str | None:
         return "That repair is not on offer for this case."
     if request.action == "reject_all" and not _open_keys(entry):
         return "This case has no suggestion to reject."
+    if request.duplicate_of == entry.violation.subject_id:
+        return "An item is no duplicate of itself."
     return None
 
 
 def _closes(entry: Entry, request: DecisionRequest) -> bool:
     if request.action == "reject":
         return _open_keys(entry) == {request.repair_key}
-    return request.action in ("accept", "reject_all")
+    return request.action not in ("skip", "unsure", "take_back")
 
 
 def _verdicts(entry: Entry, decision: DecisionRow) -> Iterator[VerdictRow]:
     open_keys = _open_keys(entry)
     for answer in entry.scored.answers:
         system = {"decision_id": decision.id, "system": answer.system, "system_title": answer.title}
-        if decision.closes_case and not answer.offers:
+        if decision.closes_case and entry.standing.status != "rejected" and not answer.offers:
             yield VerdictRow(**system, place=0, outcome="no_suggestion")
         for place, offer in enumerate(answer.offers, start=1):
             key = offer.repair_key
@@ -128,26 +225,17 @@ def _verdicts(entry: Entry, decision: DecisionRow) -> Iterator[VerdictRow]:
                 yield VerdictRow(**system, place=place, repair_key=key, outcome=outcome)
 
 
-def _outcome(decision: DecisionRow, repair_key: str) -> Outcome | None:
-    is_meant = repair_key == decision.repair_key
+def _outcome(decision: DecisionRow, key: str) -> Outcome | None:
+    is_meant = key == decision.repair_key
     match decision.action:
         case "accept":
             return "accepted" if is_meant else "not_chosen"
+        case "own_fix":
+            return "accepted" if is_meant else "own_fix"
         case "reject":
             return "rejected" if is_meant else None
         case "reject_all":
             return "rejected"
         case "skip":
             return "skipped"
-    return None
-
-
-def _refile(session: Session, violation_id: int) -> None:
-    (entry,) = load_entries(session, [violation_id])
-    violation = entry.violation
-    tally = Tally(session, violation.wiki_id)
-    violation.facet_id = tally.move(
-        violation.property_id, violation.facet_id, entry.scored.constraint.type, entry.standing
-    )
-    violation.position = entry.standing.position(violation.repeats)
-    tally.save()
+    return RULINGS.get(decision.action)

@@ -14,23 +14,33 @@ from sqlalchemy.orm import Session
 
 from wikimend.batching import batched
 from wikimend.curation.history import History, load_histories
-from wikimend.curation.labels import Label, load_labels, preferred, save_labels
+from wikimend.curation.labels import load_labels, save_labels
 from wikimend.curation.mentions import mentioned_ids
 from wikimend.curation.scoring import score
 from wikimend.curation.search import value_key
 from wikimend.curation.snapshots import RecordedRepair, ScoredCase, digest, load_scored, snapshot_columns
-from wikimend.curation.standing import assess, causes
+from wikimend.curation.standing import Standing, assess, causes, fix_key
 from wikimend.curation.tally import Tally
 from wikimend.curation.wikis import Wiki, register, writing
-from wikimend.db.schema import MAX_ID_LENGTH, CauseRow, DecisionRow, FacetRow, SnapshotRow, ViolationRow
+from wikimend.db.schema import (
+    MAX_ID_LENGTH,
+    CauseRow,
+    DecisionRow,
+    FacetRow,
+    SnapshotRow,
+    ViolationClassRow,
+    ViolationRow,
+)
 from wikimend.repairs.finding import Finding, Simulator
 from wikimend.repairs.repair import PastRepair
-from wikimend.repairs.terms import Term, abbreviate, id_of
+from wikimend.repairs.terms import Term, abbreviate, id_of, predicate_term
 from wikimend.suggesters.model import Model
 
 # Curators' decisions wait while a batch is written, so batches stay short.
 _BATCH_SIZE = 500
 _IDS_PER_BATCH = 5000
+_LABELS_PER_BATCH = 10_000
+_INSTANCE_OF = predicate_term("P31")
 
 
 @dataclass
@@ -172,9 +182,12 @@ class Intake:
 
     def add_labels(self, labels: Iterable[tuple[str, str, str]]) -> None:
         """Store (entity id, language, text). Those of the entities that a case describes come with it."""
-        for batch in batched(map(Label._make, labels), _IDS_PER_BATCH):
+        for batch in batched(labels, _LABELS_PER_BATCH):
+            texts: dict[str, dict[str, str]] = {}
+            for entity_id, language, text in batch:
+                texts.setdefault(entity_id, {})[language] = text
             with self._writing() as session:
-                save_labels(session, self._wiki_id, batch)
+                save_labels(session, self._wiki_id, texts)
 
     def take_unlabelled(self) -> set[str]:
         """The ids without a label in the cases and suggestions added since the last call."""
@@ -188,12 +201,12 @@ class Intake:
             yield session
 
     def _store(self, arrivals: Sequence[_Arrival]) -> None:
-        labels = []
+        labels = {}
         for arrival in arrivals:
             self.mentioned |= mentioned_ids(arrival.scored, arrival.finding.case)
             for term, entity in arrival.finding.case.entities.items():
-                if (entity_id := id_of(term)) and (label := preferred(entity.labels)):
-                    labels.append(Label(entity_id, *label))
+                if entity_id := id_of(term):
+                    labels[entity_id] = entity.labels
         by_identity = {arrival.identity: arrival for arrival in arrivals}
         with self._writing() as session:
             tally = Tally(session, self._wiki_id)
@@ -224,25 +237,34 @@ class Intake:
         )
         rows = []
         for (arrival, standing), earlier in zip(assessed, repeats, strict=True):
-            row = _columns(arrival)
-            row["facet_id"] = tally.move(row["property_id"], None, arrival.scored.constraint.type, standing)
+            row = self._file(tally, arrival, standing)
             rows.append(row | {"repeats": earlier, "position": standing.position(earlier)})
         session.connection().execute(insert(SnapshotRow), [arrival.snapshot for arrival in arrivals])
         session.connection().execute(insert(ViolationRow).values(wiki_id=self._wiki_id), rows)
+        _index_classes(session, rows)
 
     def _update(self, session: Session, tally: Tally, known: list[tuple[ViolationRow, _Arrival]]) -> None:
         if not known:
             return
         _replace_snapshots(session, known)
         histories = load_histories(session, [row.id for row, _ in known])
-        rows = []
+        rows, reclassed = [], []
         for old, arrival in known:
             standing = assess(arrival.scored, histories[old.id])
-            row = _columns(arrival)
-            tally.remove(old.property_id, old.facet_id)
-            row["facet_id"] = tally.move(row["property_id"], None, arrival.scored.constraint.type, standing)
+            tally.remove(old)
+            row = self._file(tally, arrival, standing)
+            if row["class_ids"] != old.class_ids:
+                _unindex_classes(session, old)
+                reclassed.append(row)
             rows.append(row | {"id": old.id, "position": standing.position(old.repeats)})
         session.execute(update(ViolationRow), rows)
+        _index_classes(session, reclassed)
+
+    def _file(self, tally: Tally, arrival: _Arrival, standing: Standing) -> dict[str, Any]:
+        row = _columns(arrival)
+        row["fix_key"] = fix_key(self._wiki_id, arrival.scored, standing.best)
+        row["facet_id"] = tally.add(row["property_id"], row["class_ids"], arrival.scored.constraint, standing)
+        return row
 
     def _retire(self, conditions: list[ColumnElement[bool]], vintage: Vintage) -> None:
         unseen = select(ViolationRow).join(FacetRow).where(FacetRow.status != "obsolete", *conditions)
@@ -259,7 +281,7 @@ class Intake:
                 for row in rows:
                     scored = snapshots[row.snapshot_digest]
                     standing = assess(scored, histories[row.id], obsolete=True)
-                    row.facet_id = tally.move(row.property_id, row.facet_id, scored.constraint.type, standing)
+                    tally.move(row, scored.constraint, standing)
                     row.live_revision_id = vintage.live_revision_id
                 tally.save()
             self.totals.obsolete += len(rows)
@@ -272,6 +294,7 @@ def _short(term: Term) -> str:
 def _columns(arrival: _Arrival) -> dict[str, Any]:
     subject, predicate, value = arrival.scored.triples[0]
     other_subject = arrival.scored.triples[-1][0]
+    classes = arrival.finding.case.facts_of(subject).get(_INSTANCE_OF, ())
     return {
         "identity": arrival.identity,
         "constraint_id": _short(arrival.scored.constraint.id),
@@ -280,10 +303,31 @@ def _columns(arrival: _Arrival) -> dict[str, Any]:
         "other_subject_id": _short(other_subject) if other_subject != subject else None,
         "property_id": _short(predicate),
         "value_key": value_key(value),
+        "class_ids": " ".join(sorted(set(filter(None, map(id_of, classes))))),
         "snapshot_digest": arrival.snapshot["digest"],
         "seen_at": time.time(),
         "live_revision_id": arrival.vintage.live_revision_id,
     }
+
+
+def _index_classes(session: Session, rows: list[dict[str, Any]]) -> None:
+    connection = session.connection()
+    if classes := {row["identity"]: row["class_ids"].split() for row in rows if row["class_ids"]}:
+        stored = select(ViolationRow.id, ViolationRow.identity).where(ViolationRow.identity.in_(classes))
+        pairs = [
+            {"class_id": class_id, "violation_id": violation_id}
+            for violation_id, identity in connection.execute(stored)
+            for class_id in classes[identity]
+        ]
+        connection.execute(insert(ViolationClassRow), pairs)
+
+
+def _unindex_classes(session: Session, row: ViolationRow) -> None:
+    session.connection().execute(
+        delete(ViolationClassRow).where(
+            ViolationClassRow.class_id.in_(row.class_ids.split()), ViolationClassRow.violation_id == row.id
+        )
+    )
 
 
 def _replace_snapshots(session: Session, known: list[tuple[ViolationRow, _Arrival]]) -> None:

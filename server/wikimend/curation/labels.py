@@ -2,20 +2,20 @@
 
 import re
 import unicodedata
-from collections import defaultdict
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
+from msgspec import msgpack
 from sqlalchemy import delete, insert, select
 from sqlalchemy.orm import Session
 
 from wikimend.batching import batched
 from wikimend.db.schema import MAX_WORD_LENGTH, LabelRow, LabelWordRow
 
-_FALLBACK_LANGUAGES = ("en", "mul")
 _WORD = re.compile(r"\w+")
 _ACCENT = re.compile(r"[\u0300-\u036f]")
 _IDS_PER_QUERY = 2000
+_decode_texts = msgpack.Decoder(dict[str, str]).decode
 
 
 class Label(NamedTuple):
@@ -24,11 +24,11 @@ class Label(NamedTuple):
     text: str
 
 
-def preferred(texts: Mapping[str, str]) -> tuple[str, str] | None:
-    """The language and text to show: English, then the default for all languages, then any."""
-    for language in _FALLBACK_LANGUAGES:
-        if text := texts.get(language):
-            return language, text
+def preferred(texts: Mapping[str, str], language: str = "en") -> tuple[str, str] | None:
+    """The language and text to show: the reader's, then the default for all languages, English, or any."""
+    for candidate in (language, language.partition("-")[0], "mul", "en"):
+        if text := texts.get(candidate):
+            return candidate, text
     return min(((language, text) for language, text in texts.items() if text), default=None)
 
 
@@ -40,38 +40,37 @@ def words_of(text: str) -> list[str]:
 
 def load_labels(session: Session, wiki_id: int, entity_ids: Collection[str]) -> dict[str, dict[str, str]]:
     """Texts by entity and language. An entity without labels is left out."""
-    labels: defaultdict[str, dict[str, str]] = defaultdict(dict)
+    labels = {}
     for batch in batched(entity_ids, _IDS_PER_QUERY):
         rows = session.connection().execute(
-            select(LabelRow.entity_id, LabelRow.language, LabelRow.text).where(
+            select(LabelRow.entity_id, LabelRow.texts).where(
                 LabelRow.wiki_id == wiki_id, LabelRow.entity_id.in_(batch)
             )
         )
-        for entity_id, language, text in rows:
-            labels[entity_id][language] = text
-    return dict(labels)
+        labels.update({entity_id: _decode_texts(texts) for entity_id, texts in rows})
+    return labels
 
 
-def save_labels(session: Session, wiki_id: int, labels: Sequence[Label]) -> None:
-    """Add or replace labels, within a `writing` transaction."""
-    stored = load_labels(session, wiki_id, {label.entity_id for label in labels})
-    changed: dict[str, dict[str, str]] = {}
-    for entity_id, language, text in labels:
-        if text and changed.get(entity_id, stored.get(entity_id, {})).get(language) != text:
-            changed.setdefault(entity_id, dict(stored.get(entity_id, {})))[language] = text
+def save_labels(session: Session, wiki_id: int, labels: Mapping[str, Mapping[str, str]]) -> None:
+    """Add or replace texts, by entity and language, within a `writing` transaction."""
+    stored = load_labels(session, wiki_id, labels)
+    changed = {}
+    for entity_id, texts in labels.items():
+        old = stored.get(entity_id, {})
+        if (new := old | {language: text for language, text in texts.items() if text}) != old:
+            changed[entity_id] = new
     connection = session.connection()
     for batch in batched(changed.keys() & stored.keys(), _IDS_PER_QUERY):
         for table in (LabelRow, LabelWordRow):
             connection.execute(delete(table).where(table.wiki_id == wiki_id, table.entity_id.in_(batch)))
     label_rows = [
-        {"wiki_id": wiki_id, "entity_id": entity_id, "language": language, "text": text}
+        {"wiki_id": wiki_id, "entity_id": entity_id, "texts": msgpack.encode(texts)}
         for entity_id, texts in changed.items()
-        for language, text in texts.items()
     ]
     word_rows = [
         {"wiki_id": wiki_id, "entity_id": entity_id, "word": word}
         for entity_id, texts in changed.items()
-        for word in set(words_of(" ".join(texts.values())))
+        for word in set(words_of(" ".join(set(texts.values()))))
     ]
     if label_rows:
         connection.execute(insert(LabelRow), label_rows)

@@ -6,29 +6,37 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from pydantic import BaseModel, Field, field_validator
-from sqlalchemy import ColumnElement, func, or_, select
+from sqlalchemy import ColumnElement, Select, exists, func, or_, select
 from sqlalchemy.orm import Session
 
 from wikimend.curation.history import History, load_histories
-from wikimend.curation.search import is_property_named, matching_ids, typed_id
+from wikimend.curation.search import is_topic_named, listed_ids, matching_ids, typed_id
 from wikimend.curation.snapshots import ScoredCase, unpack_scored
 from wikimend.curation.standing import CONFIDENCE_BANDS, Agreement, Standing, Status, assess
-from wikimend.db.schema import FacetRow, PropertyCountRow, SnapshotRow, ViolationRow
+from wikimend.curation.tally import TopicKind
+from wikimend.db.schema import FacetRow, SkipRow, SnapshotRow, TopicCountRow, ViolationClassRow, ViolationRow
+from wikimend.repairs.case import Severity
 
-_MAX_PROPERTIES = 50
-_PLAIN_TEXT = r"^[^\x00]*$"
+PLAIN_TEXT = r"^[^\x00]*$"
+
+_MAX_TOPICS = 50
+# A class with more violations is quicker to meet along the queue than to collect and sort.
+_COMMON_CLASS = 3000
 
 
 class Filters(BaseModel, frozen=True):
-    status: Status | Literal["any"] = "open"
+    status: Status | Literal["any"] = Field("open", description="`skipped` means by you, and is not `open`.")
     wiki: int | None = Field(None, description="A wiki's id.")
     type: str | None = Field(None, description="A constraint type, such as `valueType`.")
     property: str | None = Field(None, description="A property's id.")
+    instance_of: str | None = Field(None, description="The id of a class that the item names with P31.")
+    severity: Severity | None = None
+    items: str | None = Field(None, pattern="^[0-9a-f]{32}$", description="An item list's `digest`.")
     agreement: Agreement | None = Field(None, description="Of the systems' first suggestions.")
     confidence: int = Field(
         0, description=f"Least percentage of the best suggestion: one of {CONFIDENCE_BANDS}."
     )
-    search: str = Field("", max_length=500, pattern=_PLAIN_TEXT, description="An id, a value or label words.")
+    search: str = Field("", max_length=500, pattern=PLAIN_TEXT, description="An id, a value or label words.")
 
     @field_validator("confidence")
     @classmethod
@@ -37,7 +45,7 @@ class Filters(BaseModel, frozen=True):
             raise ValueError(f"must be one of {CONFIDENCE_BANDS}")
         return confidence
 
-    @field_validator("property")
+    @field_validator("property", "instance_of")
     @classmethod
     def _is_an_id(cls, text: str | None) -> str | None:
         if text and not typed_id(text):
@@ -63,6 +71,10 @@ class Entry:
     def place(self) -> Place:
         return Place(self.violation.position, self.violation.id)
 
+    def status_for(self, curator: str) -> Status:
+        status = self.standing.status
+        return "skipped" if status == "open" and self.history.is_skipped_by(curator) else status
+
 
 @dataclass(frozen=True)
 class Counts:
@@ -71,6 +83,7 @@ class Counts:
     total: int
     by_status: Counter[str]
     by_type: Counter[str]
+    by_severity: Counter[str]
     by_agreement: Counter[str]
 
 
@@ -79,6 +92,7 @@ class _Facet(NamedTuple):
     wiki_id: int
     status: str
     constraint_type: str
+    severity: str
     agreement: str
     band: int
     violations: int
@@ -89,6 +103,7 @@ class _Facet(NamedTuple):
             and self.band >= filters.confidence
             and (ignoring == "status" or filters.status in ("any", self.status))
             and (ignoring == "constraint_type" or filters.type in (None, self.constraint_type))
+            and (ignoring == "severity" or filters.severity in (None, self.severity))
             and (ignoring == "agreement" or filters.agreement in (None, self.agreement))
         )
 
@@ -96,15 +111,28 @@ class _Facet(NamedTuple):
 def list_violations(
     session: Session,
     filters: Filters,
+    curator: str = "",
     limit: int = 25,
     after: Place | None = None,
     before: Place | None = None,
 ) -> list[Entry]:
-    """In queue order: the first after a place, or the last before one."""
+    ids = session.scalars(in_order(session, filters, curator, after, before).limit(limit)).all()
+    return load_entries(session, ids)
+
+
+def in_order(
+    session: Session, filters: Filters, curator: str, after: Place | None = None, before: Place | None = None
+) -> Select[int]:
+    """A query for ids in queue order: onwards from a place, or backwards from one."""
     position, violation_id = ViolationRow.position, ViolationRow.id
     query = select(violation_id).where(
-        ViolationRow.facet_id.in_(_facet_ids(session, filters)), *_narrowing(filters)
+        ViolationRow.facet_id.in_(_facet_ids(session, filters)),
+        *_narrowing(session, filters, _COMMON_CLASS),
     )
+    if filters.status == "skipped":
+        query = query.where(violation_id.in_(_skipped_by(curator)))
+    elif filters.status == "open":
+        query = query.where(is_not_skipped_by(curator))
     if after is not None:
         query = query.where(
             position >= after.position, or_(position > after.position, violation_id > after.violation_id)
@@ -114,7 +142,11 @@ def list_violations(
             position <= before.position, or_(position < before.position, violation_id < before.violation_id)
         )
     order = (position.desc(), violation_id.desc()) if before else (position, violation_id)
-    return load_entries(session, session.scalars(query.order_by(*order).limit(limit)).all())
+    return query.order_by(*order)
+
+
+def is_not_skipped_by(curator: str) -> ColumnElement[bool]:
+    return ~exists().where(SkipRow.curator == curator, SkipRow.violation_id == ViolationRow.id)
 
 
 def load_entries(session: Session, violation_ids: Sequence[int]) -> list[Entry]:
@@ -132,42 +164,54 @@ def load_entries(session: Session, violation_ids: Sequence[int]) -> list[Entry]:
     return sorted(entries, key=lambda entry: entry.place)
 
 
-def count_violations(session: Session, filters: Filters) -> Counts:
-    facets = _facets(session)
-    if filters.search.strip():
-        counted = select(ViolationRow.facet_id, func.count()).where(*_narrowing(filters))
-        counted = counted.group_by(ViolationRow.facet_id)
-    elif filters.property:
-        counted = select(PropertyCountRow.facet_id, PropertyCountRow.violations)
-        counted = counted.where(PropertyCountRow.property_id == filters.property)
+def count_violations(session: Session, filters: Filters, curator: str) -> Counts:
+    topics = _topics(filters)
+    rivals = _topic_size(session, "property", filters.property) if filters.property else 0
+    one_by_one = select(ViolationRow.facet_id, func.count()).group_by(ViolationRow.facet_id)
+    if filters.search.strip() or filters.items or len(topics) > 1:
+        counted = one_by_one.where(*_narrowing(session, filters, rivals))
+    elif topics:
+        counted = select(TopicCountRow.facet_id, TopicCountRow.violations).where(_is_topic(*topics[0]))
     else:
         counted = select(FacetRow.id, FacetRow.violations)
     sizes = Counter(dict(iter(session.execute(counted))))
+    own_skips = one_by_one.where(ViolationRow.id.in_(_skipped_by(curator)), *_narrowing(session, filters, 0))
+    skips = Counter(dict(iter(session.execute(own_skips))))
+    facets = []
+    for facet in _facets(session):
+        skipped = skips[facet.id] if facet.status == "open" else 0
+        facets.append((facet, sizes[facet.id] - skipped))
+        if skipped:
+            facets.append((facet._replace(status="skipped"), skipped))
 
     def breakdown(column: str) -> Counter[str]:
         counts: Counter[str] = Counter()
-        for facet in facets:
-            if facet.passes(filters, ignoring=column):
-                counts[getattr(facet, column)] += sizes[facet.id]
+        for facet, size in facets:
+            if size and facet.passes(filters, ignoring=column):
+                counts[getattr(facet, column)] += size
         return +counts
 
-    total = sum(sizes[facet.id] for facet in facets if facet.passes(filters))
-    return Counts(total, breakdown("status"), breakdown("constraint_type"), breakdown("agreement"))
+    total = sum(size for facet, size in facets if facet.passes(filters))
+    return Counts(total, *map(breakdown, ("status", "constraint_type", "severity", "agreement")))
 
 
-def commonest_properties(session: Session, filters: Filters) -> dict[str, int]:
-    """Violations by property id, most first. Here the search is for the property's own id or label."""
-    violations = func.sum(PropertyCountRow.violations)
+def commonest(session: Session, kind: TopicKind, filters: Filters) -> dict[str, int]:
+    """Violations by property or by class, most first. Here the search is for its own id or label."""
+    violations = func.sum(TopicCountRow.violations)
     query = (
-        select(PropertyCountRow.property_id, violations)
-        .where(PropertyCountRow.facet_id.in_(_facet_ids(session, filters)), PropertyCountRow.violations > 0)
-        .group_by(PropertyCountRow.property_id)
-        .order_by(violations.desc(), PropertyCountRow.property_id)
-        .limit(_MAX_PROPERTIES)
+        select(TopicCountRow.entity_id, violations)
+        .where(
+            TopicCountRow.kind == kind,
+            TopicCountRow.facet_id.in_(_facet_ids(session, filters)),
+            TopicCountRow.violations > 0,
+        )
+        .group_by(TopicCountRow.entity_id)
+        .order_by(violations.desc(), TopicCountRow.entity_id)
+        .limit(_MAX_TOPICS)
     )
     if filters.search.strip():
-        query = query.where(is_property_named(filters.search))
-    return {property_id: int(count) for property_id, count in session.execute(query)}
+        query = query.where(is_topic_named(filters.search))
+    return {entity_id: int(count) for entity_id, count in session.execute(query)}
 
 
 def _facets(session: Session) -> list[_Facet]:
@@ -178,13 +222,45 @@ def _facets(session: Session) -> list[_Facet]:
 
 
 def _facet_ids(session: Session, filters: Filters) -> list[int]:
+    if filters.status == "skipped":
+        filters = filters.model_copy(update={"status": "open"})
     return [facet.id for facet in _facets(session) if facet.passes(filters)]
 
 
-def _narrowing(filters: Filters) -> list[ColumnElement[bool]]:
+def _skipped_by(curator: str) -> Select[int]:
+    return select(SkipRow.violation_id).where(SkipRow.curator == curator)
+
+
+def _topics(filters: Filters) -> list[tuple[TopicKind, str]]:
+    named: dict[TopicKind, str | None] = {"property": filters.property, "class": filters.instance_of}
+    return [(kind, entity_id) for kind, entity_id in named.items() if entity_id]
+
+
+def _is_topic(kind: TopicKind, entity_id: str) -> ColumnElement[bool]:
+    return (TopicCountRow.kind == kind) & (TopicCountRow.entity_id == entity_id)
+
+
+def _topic_size(session: Session, kind: TopicKind, entity_id: str) -> int:
+    return int(
+        session.scalar(select(func.sum(TopicCountRow.violations)).where(_is_topic(kind, entity_id))) or 0
+    )
+
+
+def _narrowing(session: Session, filters: Filters, collect_up_to: int) -> list[ColumnElement[bool]]:
+    """The violations of a class are collected if they are few enough; otherwise each candidate is tested."""
     conditions = []
     if filters.property:
         conditions.append(ViolationRow.property_id == filters.property)
     if filters.search.strip():
         conditions.append(ViolationRow.id.in_(matching_ids(filters.search)))
+    if filters.items:
+        conditions.append(ViolationRow.id.in_(listed_ids(filters.items)))
+    if filters.instance_of:
+        members = select(ViolationClassRow.violation_id).where(
+            ViolationClassRow.class_id == filters.instance_of
+        )
+        if _topic_size(session, "class", filters.instance_of) <= collect_up_to:
+            conditions.append(ViolationRow.id.in_(members))
+        else:
+            conditions.append(members.where(ViolationClassRow.violation_id == ViolationRow.id).exists())
     return conditions

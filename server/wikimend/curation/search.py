@@ -6,7 +6,7 @@ from sqlalchemy import ColumnElement, CompoundSelect, Select, exists, select, un
 from sqlalchemy.orm import aliased
 
 from wikimend.curation.labels import words_of
-from wikimend.db.schema import MAX_ID_LENGTH, LabelWordRow, PropertyCountRow, ViolationRow
+from wikimend.db.schema import MAX_ID_LENGTH, LabelWordRow, ListedItemRow, TopicCountRow, ViolationRow
 from wikimend.repairs.terms import Term, id_of, iri_of, is_literal, split_literal
 
 _TYPED_ID = re.compile(
@@ -36,7 +36,7 @@ def matching_ids(text: str) -> CompoundSelect[int]:
     if entity_id := typed_id(text):
         queries += [ids.where(column == entity_id) for column in (*columns, ViolationRow.property_id)]
     elif words := words_of(text):
-        labelled = _labelled_with(words).subquery()
+        labelled = labelled_with(words).subquery()
         queries += [
             ids.join(
                 labelled, (column == labelled.c.entity_id) & (ViolationRow.wiki_id == labelled.c.wiki_id)
@@ -46,19 +46,25 @@ def matching_ids(text: str) -> CompoundSelect[int]:
     return union(*queries)
 
 
-def is_property_named(text: str) -> ColumnElement[bool]:
-    """A condition on the counts by property: this id, or a label with these words."""
+def listed_ids(list_digest: str) -> CompoundSelect[int]:
+    """A query for the ids of the violations that are on the entities of a list."""
+    listed = select(ListedItemRow.entity_id).where(ListedItemRow.list_digest == list_digest)
+    columns = (ViolationRow.subject_id, ViolationRow.other_subject_id)
+    return union(*(select(ViolationRow.id).where(column.in_(listed)) for column in columns))
+
+
+def is_topic_named(text: str) -> ColumnElement[bool]:
+    """A condition on the counts by property or class: this id, or a label with these words."""
     if (words := words_of(text)) and not typed_id(text):
-        labelled = _labelled_with(words).with_only_columns(LabelWordRow.entity_id)
-        return PropertyCountRow.property_id.in_(labelled.where(LabelWordRow.entity_id.startswith("P")))
-    return PropertyCountRow.property_id == (typed_id(text) or "")
+        return TopicCountRow.entity_id.in_(labelled_with(words).with_only_columns(LabelWordRow.entity_id))
+    return TopicCountRow.entity_id == (typed_id(text) or "")
 
 
 def _text_key(text: str) -> str:
     return text.strip().casefold().replace("\0", "")[:MAX_ID_LENGTH]
 
 
-def _labelled_with(words: list[str]) -> Select[int, str]:
+def labelled_with(words: list[str]) -> Select[int, str]:
     # The longest word, likely the rarest, is looked up; the others are only checked.
     words = sorted(set(words), key=len, reverse=True)[:_MAX_WORDS]
     query = select(LabelWordRow.wiki_id, LabelWordRow.entity_id).where(

@@ -5,15 +5,17 @@ from typing import Literal, TypeAlias
 
 from msgspec import Struct
 
-from wikimend.curation.history import History
+from wikimend.curation.history import History, Ruling
 from wikimend.curation.snapshots import Offer, ScoredCase, digest
 from wikimend.repairs.case import Case
 from wikimend.repairs.repair import generalise
 
-Status: TypeAlias = Literal["open", "skipped", "accepted", "rejected", "obsolete"]
+# A case is `skipped` only for the curator who skipped it; in the tables it stays `open`.
+Status: TypeAlias = Literal["open", "skipped", "accepted", "rejected", "obsolete", Ruling]
 # Of the systems' first suggestions: all the same, some the same, all different, only one, or none.
 Agreement: TypeAlias = Literal["all", "some", "differ", "single", "none"]
 
+UNDECIDED = ("open", "skipped", "unsure")
 CONFIDENCE_BANDS = (0, 50, 70, 90)
 
 # A score that is no probability counts for half, so that a likely calibrated suggestion comes before any.
@@ -47,10 +49,12 @@ def assess(scored: ScoredCase, history: History, obsolete: bool = False) -> Stan
         status = "obsolete"
     elif accepted:
         status = "accepted"
+    elif (ruling := history.ruling) and ruling != "unsure":
+        status = ruling
     elif rejected and not left:
         status = "rejected"
-    elif (standing := history.standing) and standing[-1].action == "skip":
-        status = "skipped"
+    elif ruling:
+        status = ruling
     return Standing(status, _agreement(scored), best, chance)
 
 
@@ -60,6 +64,18 @@ def causes(wiki_id: int, case: Case, best: Offer | None) -> list[str]:
     if best is not None:
         found.append(digest(wiki_id, case.constraint.id, generalise(best.suggestion.repair, case)))
     return found
+
+
+def fix_key(wiki_id: int, scored: ScoredCase, best: Offer | None) -> str | None:
+    """Equal for cases of one constraint whose best suggestions differ only in the entities repaired."""
+    if best is None:
+        return None
+    repair = best.suggestion.repair
+    # Removing one value is not the same fix as removing another.
+    removed = repair.delete and repair.delete[2]
+    return digest(
+        wiki_id, scored.constraint.id, generalise(repair, Case(scored.constraint, scored.triples)), removed
+    )
 
 
 def _best(offers: list[tuple[str, Offer]], systems: int) -> tuple[Offer | None, float]:

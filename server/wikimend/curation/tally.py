@@ -2,12 +2,16 @@
 
 from collections import Counter
 from functools import cache
+from typing import Literal, TypeAlias
 
 from sqlalchemy import bindparam, insert, select, update
 from sqlalchemy.orm import Session
 
 from wikimend.curation.standing import Standing
-from wikimend.db.schema import FacetRow, PropertyCountRow
+from wikimend.db.schema import FacetRow, TopicCountRow, ViolationRow
+from wikimend.repairs.case import Constraint
+
+TopicKind: TypeAlias = Literal["property", "class"]
 
 
 class Tally:
@@ -16,59 +20,80 @@ class Tally:
     def __init__(self, session: Session, wiki_id: int) -> None:
         self._connection = session.connection()
         self._wiki_id = wiki_id
-        self._changes: Counter[tuple[str, int]] = Counter()
+        self._facet_changes: Counter[int] = Counter()
+        self._topic_changes: Counter[tuple[TopicKind, str, int]] = Counter()
         self._facet_id = cache(self._find_or_add_facet)
 
-    def move(
-        self, property_id: str, old_facet_id: int | None, constraint_type: str, standing: Standing
-    ) -> int:
-        """Count a violation under the facet that now fits it, and return that facet's id."""
-        facet_id = self._facet_id(standing.status, constraint_type, standing.agreement, standing.band)
-        self._changes[property_id, facet_id] += 1
-        if old_facet_id is not None:
-            self.remove(property_id, old_facet_id)
+    def add(self, property_id: str, class_ids: str, constraint: Constraint, standing: Standing) -> int:
+        """Count a violation under the facet that fits it, and return that facet's id."""
+        facet_id = self._facet_id(
+            standing.status, constraint.type, constraint.severity, standing.agreement, standing.band
+        )
+        self._count(property_id, class_ids, facet_id, 1)
         return facet_id
 
-    def remove(self, property_id: str, facet_id: int) -> None:
-        self._changes[property_id, facet_id] -= 1
+    def remove(self, row: ViolationRow) -> None:
+        self._count(row.property_id, row.class_ids, row.facet_id, -1)
+
+    def move(self, row: ViolationRow, constraint: Constraint, standing: Standing) -> None:
+        self.remove(row)
+        row.facet_id = self.add(row.property_id, row.class_ids, constraint, standing)
 
     def save(self) -> None:
-        changes = [
-            {"property": property_id, "facet": facet_id, "change": change}
-            for (property_id, facet_id), change in self._changes.items()
-            if change
-        ]
+        self._save_topics({key: change for key, change in self._topic_changes.items() if change})
+        if changes := [{"facet": key, "change": n} for key, n in self._facet_changes.items() if n]:
+            self._connection.execute(
+                update(FacetRow)
+                .where(FacetRow.id == bindparam("facet"))
+                .values(violations=FacetRow.violations + bindparam("change")),
+                changes,
+            )
+        self._facet_changes.clear()
+        self._topic_changes.clear()
+
+    def _count(self, property_id: str, class_ids: str, facet_id: int, change: int) -> None:
+        self._facet_changes[facet_id] += change
+        self._topic_changes["property", property_id, facet_id] += change
+        for class_id in class_ids.split():
+            self._topic_changes["class", class_id, facet_id] += change
+
+    def _save_topics(self, changes: dict[tuple[TopicKind, str, int], int]) -> None:
         if not changes:
             return
-        counts = PropertyCountRow
+        counts = TopicCountRow
+        kinds, entity_ids, facet_ids = map(set, zip(*changes, strict=True))
         known = self._connection.execute(
-            select(counts.property_id, counts.facet_id).where(
-                counts.property_id.in_({property_id for property_id, _ in self._changes}),
-                counts.facet_id.in_({facet_id for _, facet_id in self._changes}),
+            select(counts.kind, counts.entity_id, counts.facet_id).where(
+                counts.kind.in_(kinds), counts.entity_id.in_(entity_ids), counts.facet_id.in_(facet_ids)
             )
         )
-        if new := self._changes.keys() - {tuple(row) for row in known}:
-            rows = [{"property_id": name, "facet_id": facet_id, "violations": 0} for name, facet_id in new]
-            self._connection.execute(insert(counts), rows)
+        if new := changes.keys() - {tuple(row) for row in known}:
+            self._connection.execute(
+                insert(counts).values(violations=0),
+                [{"kind": kind, "entity_id": name, "facet_id": facet_id} for kind, name, facet_id in new],
+            )
         self._connection.execute(
             update(counts)
-            .where(counts.property_id == bindparam("property"), counts.facet_id == bindparam("facet"))
+            .where(
+                counts.kind == bindparam("of"),
+                counts.entity_id == bindparam("entity"),
+                counts.facet_id == bindparam("facet"),
+            )
             .values(violations=counts.violations + bindparam("change")),
-            changes,
+            [
+                {"of": kind, "entity": name, "facet": facet_id, "change": change}
+                for (kind, name, facet_id), change in changes.items()
+            ],
         )
-        self._connection.execute(
-            update(FacetRow)
-            .where(FacetRow.id == bindparam("facet"))
-            .values(violations=FacetRow.violations + bindparam("change")),
-            changes,
-        )
-        self._changes.clear()
 
-    def _find_or_add_facet(self, status: str, constraint_type: str, agreement: str, band: int) -> int:
+    def _find_or_add_facet(
+        self, status: str, constraint_type: str, severity: str, agreement: str, band: int
+    ) -> int:
         facet = {
             "wiki_id": self._wiki_id,
             "status": status,
             "constraint_type": constraint_type,
+            "severity": severity,
             "agreement": agreement,
             "band": band,
         }

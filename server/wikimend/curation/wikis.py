@@ -57,11 +57,15 @@ def all_wikis(session: Session) -> Sequence[WikiRow]:
 
 
 @contextmanager
-def writing(session: Session, wiki_id: int) -> Iterator[None]:
-    """A transaction in which nobody else changes this wiki's queue, so that it may read and then write."""
+def writing(session: Session, wiki_id: int | None) -> Iterator[None]:
+    """A transaction in which nobody else changes this wiki's queue, so that it may read and then write.
+
+    `None` stands for all wikis.
+    """
+    wikis = update(WikiRow) if wiki_id is None else update(WikiRow).where(WikiRow.id == wiki_id)
     try:
         # An update locks alike on all three databases; SQLite has no SELECT FOR UPDATE.
-        session.connection().execute(update(WikiRow).where(WikiRow.id == wiki_id).values(kind=WikiRow.kind))
+        session.connection().execute(wikis.values(kind=WikiRow.kind))
         session.expire_all()
         yield
         session.commit()

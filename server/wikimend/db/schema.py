@@ -9,6 +9,7 @@ from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column
 
 MAX_ID_LENGTH = 100
 MAX_WORD_LENGTH = 40
+MAX_QUEUE_NAME_LENGTH = 80
 
 # MariaDB would otherwise compare without case, and might refuse characters of four bytes.
 _EXACT_TEXT = {"mysql_charset": "utf8mb4", "mysql_collate": "utf8mb4_bin"}
@@ -18,6 +19,7 @@ _DIGEST = String(32)
 _ID = String(MAX_ID_LENGTH)
 _NAME = String(64)
 _ENUM = String(16)
+_USER = String(255)
 
 
 class Base(DeclarativeBase):
@@ -48,8 +50,7 @@ class LabelRow(Base):
 
     wiki_id: Mapped[int] = mapped_column(ForeignKey("wikis.id"), primary_key=True)
     entity_id: Mapped[str] = mapped_column(_ID, primary_key=True)
-    language: Mapped[str] = mapped_column(_NAME, primary_key=True)
-    text: Mapped[str] = mapped_column(Text)
+    texts: Mapped[bytes] = mapped_column(_BLOB)  # By language, as MessagePack.
 
 
 class LabelWordRow(Base):
@@ -81,22 +82,29 @@ class FacetRow(Base):
     """One combination of the filters that have few values, and how many violations have it."""
 
     __tablename__ = "facets"
-    __table_args__ = (Unique("wiki_id", "status", "constraint_type", "agreement", "band"), _EXACT_TEXT)
+    __table_args__ = (
+        Unique("wiki_id", "status", "constraint_type", "severity", "agreement", "band"),
+        _EXACT_TEXT,
+    )
 
     id: Mapped[int] = mapped_column(primary_key=True)
     wiki_id: Mapped[int] = mapped_column(ForeignKey("wikis.id"))
     status: Mapped[str] = mapped_column(_ENUM)
     constraint_type: Mapped[str] = mapped_column(_NAME)
+    severity: Mapped[str] = mapped_column(_ENUM)
     agreement: Mapped[str] = mapped_column(_ENUM)
     band: Mapped[int]  # The highest confidence filter, in percent, that the best suggestion passes.
     violations: Mapped[int]
 
 
-class PropertyCountRow(Base):
-    __tablename__ = "property_counts"
+class TopicCountRow(Base):
+    """How many violations of one facet are of one property, or on instances of one class."""
+
+    __tablename__ = "topic_counts"
     __table_args__ = _EXACT_TEXT
 
-    property_id: Mapped[str] = mapped_column(_ID, primary_key=True)
+    kind: Mapped[str] = mapped_column(_ENUM, primary_key=True)
+    entity_id: Mapped[str] = mapped_column(_ID, primary_key=True)
     facet_id: Mapped[int] = mapped_column(ForeignKey("facets.id"), primary_key=True)
     violations: Mapped[int]
 
@@ -119,6 +127,7 @@ class ViolationRow(Base):
         Index(None, "subject_id", "facet_id"),
         Index(None, "other_subject_id", "facet_id"),
         Index(None, "value_key", "facet_id"),
+        Index(None, "fix_key", "facet_id"),
         _EXACT_TEXT,
     )
 
@@ -131,6 +140,8 @@ class ViolationRow(Base):
     other_subject_id: Mapped[str | None] = mapped_column(_ID)  # When two entities clash.
     property_id: Mapped[str] = mapped_column(_ID)
     value_key: Mapped[str] = mapped_column(_ID)  # An entity's id, or the start of any other value.
+    class_ids: Mapped[str] = mapped_column(Text)  # What the subject is an instance of, between spaces.
+    fix_key: Mapped[str | None] = mapped_column(_DIGEST)  # Equal where the best suggestions are one fix.
     snapshot_digest: Mapped[str] = mapped_column(_DIGEST)
     facet_id: Mapped[int] = mapped_column(ForeignKey("facets.id"))
     repeats: Mapped[int]  # Violations with the same cause that were queued before this one.
@@ -138,6 +149,57 @@ class ViolationRow(Base):
     seen_at: Mapped[float]
     # If a live scan judged it last, the newest revision which that scan had read.
     live_revision_id: Mapped[int | None] = mapped_column(BigInteger)
+
+
+class ViolationClassRow(Base):
+    """An index of `ViolationRow.class_ids`."""
+
+    __tablename__ = "violation_classes"
+    __table_args__ = _EXACT_TEXT
+
+    class_id: Mapped[str] = mapped_column(_ID, primary_key=True)
+    violation_id: Mapped[int] = mapped_column(ForeignKey("violations.id"), primary_key=True)
+
+
+class ClaimRow(Base):
+    """A case that was handed to a curator, and for a while goes to nobody else."""
+
+    __tablename__ = "claims"
+    __table_args__ = _EXACT_TEXT
+
+    violation_id: Mapped[int] = mapped_column(ForeignKey("violations.id"), primary_key=True)
+    curator: Mapped[str] = mapped_column(_USER)
+    expires_at: Mapped[float]
+
+
+class SkipRow(Base):
+    """An index of the skips that stand."""
+
+    __tablename__ = "skips"
+    __table_args__ = _EXACT_TEXT
+
+    curator: Mapped[str] = mapped_column(_USER, primary_key=True)
+    violation_id: Mapped[int] = mapped_column(ForeignKey("violations.id"), primary_key=True)
+
+
+class ListedItemRow(Base):
+    """An entity in a list that a curator brought. A list is named by the digest of its ids."""
+
+    __tablename__ = "listed_items"
+    __table_args__ = _EXACT_TEXT
+
+    list_digest: Mapped[str] = mapped_column(_DIGEST, primary_key=True)
+    entity_id: Mapped[str] = mapped_column(_ID, primary_key=True)
+
+
+class SavedQueueRow(Base):
+    __tablename__ = "saved_queues"
+    __table_args__ = (Unique("curator", "name"), _EXACT_TEXT)
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    curator: Mapped[str] = mapped_column(_USER)
+    name: Mapped[str] = mapped_column(String(MAX_QUEUE_NAME_LENGTH))
+    filters: Mapped[dict[str, Any]]
 
 
 class DecisionRow(Base):
@@ -151,11 +213,14 @@ class DecisionRow(Base):
     violation_id: Mapped[int] = mapped_column(ForeignKey("violations.id"), index=True)
     snapshot_digest: Mapped[str] = mapped_column(ForeignKey("snapshots.digest"), index=True)
     model_version: Mapped[str] = mapped_column(_NAME)
-    curator: Mapped[str] = mapped_column(String(255))
+    curator: Mapped[str] = mapped_column(_USER)
     action: Mapped[str] = mapped_column(_ENUM)
     repair_key: Mapped[str | None] = mapped_column(_DIGEST)
+    own_repair: Mapped[bytes | None] = mapped_column(_BLOB)  # The curator's own `Repair`, as MessagePack.
+    duplicate_id: Mapped[str | None] = mapped_column(_ID)  # The entity that the subject duplicates.
+    note: Mapped[str | None] = mapped_column(Text)
     takes_back_id: Mapped[int | None] = mapped_column(ForeignKey("decisions.id"), unique=True)
-    closes_case: Mapped[bool]  # It accepts a repair, or rejects the last that was left.
+    closes_case: Mapped[bool]  # It leaves nothing to decide.
     decided_at: Mapped[float]
     seconds_taken: Mapped[float | None]
 

@@ -11,11 +11,12 @@ from sqlalchemy.orm import Session
 
 from wikimend.curation.decisions import DecisionRequest, decide
 from wikimend.curation.labels import load_labels, preferred
-from wikimend.curation.queue import Filters, Place, commonest_properties, count_violations, list_violations
+from wikimend.curation.queue import Filters, Place, commonest, count_violations, list_violations
 from wikimend.curation.wikis import all_wikis
 from wikimend.study.agreement import agreement
 from wikimend.study.export import agreement_csv, decisions_csv
 from wikimend.web import schemas
+from wikimend.web.access import allow
 from wikimend.web.database import session
 from wikimend.web.presenting import case_view, summaries
 from wikimend.web.problems import refuse_invalid_request
@@ -44,11 +45,13 @@ class PageQuery(Filters, frozen=True):
 
 # `spec.register` would also add documentation pages, which load scripts from other sites.
 @routes.get("/openapi.json")
+@allow("anyone")
 def openapi_document() -> flask.Response:
     return flask.jsonify(spec.spec)
 
 
 @routes.get("/site")
+@allow("curator", "researcher")
 @spec.validate(resp=Response(HTTP_200=schemas.Site))
 def site() -> schemas.Site:
     """Who decides, and the wikis in the queue."""
@@ -57,29 +60,34 @@ def site() -> schemas.Site:
 
 
 @routes.get("/violations")
+@allow("curator", "researcher")
 @spec.validate(resp=Response(HTTP_200=schemas.ViolationPage))
 def violations(query: PageQuery) -> schemas.ViolationPage:
     """A page of the queue, likeliest repairs first."""
     after, before = (
         Place(*map(int, text.split("_"))) if text else None for text in (query.after, query.before)
     )
-    found = list_violations(session(), query, query.limit + 1, after, before)
+    found = list_violations(session(), query, current_app.config["CURATOR"], query.limit + 1, after, before)
     page = found[-query.limit :] if before else found[: query.limit]
     return schemas.ViolationPage(violations=summaries(session(), page), has_more=len(found) > query.limit)
 
 
 @routes.get("/counts")
+@allow("curator", "researcher")
 @spec.validate(resp=Response(HTTP_200=schemas.CountsView))
 def counts(query: Filters) -> schemas.CountsView:
     """How many violations pass the filters. Each breakdown ignores its own filter."""
-    return schemas.CountsView.model_validate(count_violations(session(), query), from_attributes=True)
+    return schemas.CountsView.model_validate(
+        count_violations(session(), query, current_app.config["CURATOR"]), from_attributes=True
+    )
 
 
 @routes.get("/properties")
+@allow("curator", "researcher")
 @spec.validate(resp=Response(HTTP_200=schemas.PropertyCounts))
 def properties(query: Filters) -> schemas.PropertyCounts:
     """The properties with most violations. `search` is for their id or label; `property` is ignored."""
-    counted = commonest_properties(session(), query)
+    counted = commonest(session(), "property", query)
     labels: dict[str, dict[str, str]] = {}
     for wiki in all_wikis(session()):
         if query.wiki in (None, wiki.id):
@@ -95,6 +103,7 @@ def properties(query: Filters) -> schemas.PropertyCounts:
 
 
 @routes.get(_CASE)
+@allow("curator", "researcher")
 @spec.validate(resp=Response(HTTP_200=schemas.CaseView, HTTP_404=schemas.Problem))
 def case(violation_id: int) -> schemas.CaseView:
     """One violation, with its entities and each system's suggestions."""
@@ -102,6 +111,7 @@ def case(violation_id: int) -> schemas.CaseView:
 
 
 @routes.post(f"{_CASE}/decisions")
+@allow("curator")
 @spec.validate(
     resp=Response(
         HTTP_200=schemas.CaseView,
@@ -118,6 +128,7 @@ def record_decision(violation_id: int, json: DecisionRequest) -> schemas.CaseVie
 
 
 @routes.get("/agreement")
+@allow("researcher")
 @spec.validate(resp=Response(HTTP_200=schemas.AgreementTable))
 def agreement_table() -> schemas.AgreementTable:
     """How often each system's first suggestion was accepted, by wiki and constraint type."""
@@ -126,12 +137,14 @@ def agreement_table() -> schemas.AgreementTable:
 
 # The downloads are not wrapped by spectree, which would read their whole stream into memory.
 @routes.get("/agreement.csv")
+@allow("researcher")
 def agreement_download() -> flask.Response:
     """The agreement table as CSV."""
     return _download("agreement.csv", agreement_csv)
 
 
 @routes.get("/decisions.csv")
+@allow("researcher")
 def decisions_download() -> flask.Response:
     """Every decision as CSV."""
     return _download("decisions.csv", decisions_csv)

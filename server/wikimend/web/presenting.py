@@ -68,12 +68,12 @@ def case_view(session: Session, violation_id: int) -> schemas.CaseView:
         **_listed(entry, namer),
         snapshot=snapshot,
         model_version=scored.model_version,
-        constraint=_constraint(scored.constraint, namer),
+        constraint=constraint_view(scored.constraint, namer),
         answers=[
             schemas.AnswerView(
                 system=answer.system,
                 title=answer.title,
-                offers=[_offer(offer, namer) for offer in answer.offers],
+                offers=[offer_view(offer, namer) for offer in answer.offers],
             )
             for answer in scored.answers
         ],
@@ -121,7 +121,7 @@ def _recorded(recorded: RecordedRepair, namer: Namer) -> schemas.RecordedView:
     )
 
 
-def _constraint(constraint: Constraint, namer: Namer) -> schemas.ConstraintView:
+def constraint_view(constraint: Constraint, namer: Namer) -> schemas.ConstraintView:
     return schemas.ConstraintView(
         type=constraint.type,
         property=namer.term(constraint.predicate),
@@ -145,7 +145,7 @@ def _brief(offer: Offer, namer: Namer) -> dict[str, Any]:
     }
 
 
-def _offer(offer: Offer, namer: Namer) -> schemas.OfferView:
+def offer_view(offer: Offer, namer: Namer) -> schemas.OfferView:
     return schemas.OfferView(
         **_brief(offer, namer),
         repair_key=offer.repair_key,

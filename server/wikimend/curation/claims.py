@@ -1,0 +1,71 @@
+"""Hands cases to curators, each to one at a time. A claim is a lease: it ends unless it is renewed."""
+
+import time
+from collections.abc import Collection, Sequence
+
+from sqlalchemy import ColumnElement, delete, exists, insert, select
+from sqlalchemy.orm import Session
+
+from wikimend.curation.queue import Filters, Place, in_order
+from wikimend.curation.wikis import writing
+from wikimend.db.schema import ClaimRow, ViolationRow
+
+LEASE_SECONDS = 300
+
+
+def claim_next(
+    session: Session, filters: Filters, curator: str, after: Place | None, limit: int
+) -> list[Place]:
+    """Claim the next cases in a queue that nobody else holds."""
+    with writing(session, None):
+        free = in_order(session, filters, curator, after).where(is_free_for(curator)).limit(limit)
+        places = [
+            Place(*row)
+            for row in session.execute(free.with_only_columns(ViolationRow.position, ViolationRow.id))
+        ]
+        _lease(session, curator, [place.violation_id for place in places])
+    return places
+
+
+def hold(session: Session, curator: str, violation_ids: Collection[int]) -> Sequence[int]:
+    """Claim or renew those of these cases that nobody else holds, and return their ids."""
+    with writing(session, None):
+        free = select(ViolationRow.id).where(ViolationRow.id.in_(violation_ids), is_free_for(curator))
+        held = session.scalars(free).all()
+        _lease(session, curator, held)
+    return held
+
+
+def release(session: Session, curator: str, violation_ids: Collection[int]) -> None:
+    session.execute(
+        delete(ClaimRow).where(ClaimRow.curator == curator, ClaimRow.violation_id.in_(violation_ids))
+    )
+    session.commit()
+
+
+def rival(session: Session, violation_id: int, curator: str) -> str | None:
+    """The other curator who holds this case, if any."""
+    return session.scalar(
+        select(ClaimRow.curator).where(ClaimRow.violation_id == violation_id, _binds(curator))
+    )
+
+
+def is_free_for(curator: str) -> ColumnElement[bool]:
+    return ~exists().where(ClaimRow.violation_id == ViolationRow.id, _binds(curator))
+
+
+def _binds(curator: str) -> ColumnElement[bool]:
+    return (ClaimRow.curator != curator) & (ClaimRow.expires_at > time.time())
+
+
+def _lease(session: Session, curator: str, violation_ids: Sequence[int]) -> None:
+    if not violation_ids:
+        return
+    now, connection = time.time(), session.connection()
+    connection.execute(
+        delete(ClaimRow).where(ClaimRow.violation_id.in_(violation_ids) | (ClaimRow.expires_at < now))
+    )
+    connection.execute(
+        insert(ClaimRow).values(curator=curator, expires_at=now + LEASE_SECONDS),
+        [{"violation_id": violation_id} for violation_id in violation_ids],
+    )
