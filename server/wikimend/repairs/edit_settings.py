@@ -1,0 +1,34 @@
+"""How edits are paced, and the ids that they rely on. The defaults are Wikidata's."""
+
+from pydantic import BaseModel, ConfigDict, Field
+
+
+class EditSettings(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    per_minute: float = Field(
+        default=30, gt=0, description="Most edits a minute for each curator. Wikidata allows 90."
+    )
+    hold_seconds: float = Field(
+        default=3, ge=0, description="How long an edit waits, so that a slip can be taken back unseen."
+    )
+    lease_seconds: float = Field(
+        default=120, gt=0, description="After how long the edit of a process that died is taken over."
+    )
+    reason_property: str = Field(default="P2241", description="The qualifier that explains a deprecation.")
+    reasons: tuple[str, ...] = Field(
+        default=("Q41755623", "Q28091153", "Q25895909"),
+        min_length=1,
+        description="The reasons for a deprecation that are on offer. The first is the default.",
+    )
+    reference_url: str = Field(default="P854", description="The property for a source's address.")
+    stated_in: str = Field(default="P248", description="The property for a source that is an item.")
+    sensitive_properties: tuple[str, ...] = Field(
+        default=("P21", "P172", "P140", "P91"), description="These need a source on people who may be living."
+    )
+    protection_class: str = Field(
+        default="P8274", description="A property with a statement of this property is sensitive too."
+    )
+    people: tuple[str, ...] = Field(default=("Q5", "Q215627"), description="The classes of people.")
+    birth_date: str = Field(default="P569", description="The property for a date of birth.")
+    death_date: str = Field(default="P570", description="The property for a date of death.")
