@@ -59,7 +59,7 @@ def test_the_command_pages_through_a_long_history_and_names_missing_items(histor
     history.save("Q1", "P21 Q61")
     wiki.load_export(history.write(tmp_path / "history.xml"))
     (tmp_path / "items.csv").write_text("item\nQ1\n")
-    arguments = ("--items", "q404", "--item-file", tmp_path / "items.csv", "--out", tmp_path / "data")
+    arguments = ("--items", "q404", "--items-file", tmp_path / "items.csv", "--out", tmp_path / "data")
     result = wikimend("history", *arguments, env=wiki.env())
     assert result.stdout == "oneOf\t1\n"
     assert "Revisions read: 121." in result.stderr

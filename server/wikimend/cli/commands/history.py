@@ -18,8 +18,8 @@ _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
     help="A JSON dump of the properties, classes and neighbours that EXPORTS lack. May be repeated.",
 )
 @click.option("--items", multiple=True, metavar="IDS", help="Read these items' history from the live wiki.")
-@click.option("--item-file", type=_FILE, help="The same, for the items in a list or a query's results.")
-@click.option("--column", help="The column of --item-file that holds the items, if it has several.")
+@click.option("--items-file", type=_FILE, help="The same, for the items in a list or a query's results.")
+@click.option("--column", help="The column of --items-file that holds the items, if it has several.")
 @click.option(
     "--seed", type=click.IntRange(min=0), default=0, help="Decides which split an incident goes to."
 )
@@ -28,7 +28,7 @@ def command(
     data: Path,
     dumps: tuple[Path, ...],
     items: tuple[str, ...],
-    item_file: Path | None,
+    items_file: Path | None,
     column: str | None,
     seed: int,
 ) -> None:
@@ -36,9 +36,9 @@ def command(
 
     EXPORTS are XML files from Special:Export or a history dump: plain, gzip or bzip2.
     """
-    if bool(exports) == bool(items or item_file):
+    if bool(exports) == bool(items or items_file):
         raise click.UsageError(
-            "Give either XML files, or items of the live wiki with --items or --item-file."
+            "Give either XML files, or items of the live wiki with --items or --items-file."
         )
     if dumps and not exports:
         raise click.UsageError("--entities goes with XML files. The live wiki gives its own entities.")
@@ -54,8 +54,8 @@ def command(
         mined = mine_files(exports, dumps, data, settings.constraints, seed)
     else:
         ids = [entity_id for text in items for entity_id in parse_items(text)]
-        if item_file:
-            listed = read_item_file(item_file, column, host=settings.wiki.host)
+        if items_file:
+            listed = read_item_file(items_file, column, host=settings.wiki.host)
             ids += listed.ids
             for remark in listed.notes:
                 note(remark)

@@ -120,7 +120,8 @@ def _mine(archive: Archive, wiki: PastWiki, data: Path, settings: ConstraintSett
         if not spool.rows_by_type:
             advice = "" if archive.edit_count else " Special:Export gives past revisions only when asked to."
             raise WikimendError(
-                f"No edit in this history is known to have repaired a violation, so {data} was not written.{advice}"
+                "No edit in this history is known to have repaired a violation, "
+                f"so {data} was not written.{advice}"
             )
         return Mined(spool.rows_by_type, spool.write(data.resolve(), seed))
 
