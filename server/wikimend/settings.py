@@ -9,6 +9,8 @@ from pydantic_settings import BaseSettings, SettingsConfigDict, SettingsError
 
 from wikimend.constraints.settings import ConstraintSettings
 from wikimend.errors import WikimendError
+from wikimend.gadget_settings import GadgetSettings
+from wikimend.sign_in_settings import SignInSettings
 from wikimend.wikibase.page_settings import PageSettings
 from wikimend.wikibase.wiki_settings import WikiSettings
 
@@ -29,8 +31,15 @@ class Settings(BaseSettings):
         default="local",
         min_length=1,
         max_length=255,
-        description="The name under which decisions are recorded.",
+        description="Without OAuth, the name under which decisions are recorded.",
     )
+    model: Path | None = Field(
+        default=None,
+        description="Model folder with which the app checks items on demand. "
+        "Without one, the gadget shows only what scans have queued.",
+    )
+    gadget: GadgetSettings = Field(default_factory=GadgetSettings, description="The on-wiki gadget.")
+    sign_in: SignInSettings = Field(default_factory=SignInSettings, description="OAuth, or a bot password.")
     wiki: WikiSettings = Field(default_factory=WikiSettings, description="The live wiki.")
     constraints: ConstraintSettings = Field(
         default_factory=ConstraintSettings, description="The ids by which constraints are recognised."

@@ -1,4 +1,5 @@
 import createClient from 'openapi-fetch';
+import { ref } from 'vue';
 
 import { t } from '../i18n';
 import type { components, paths } from './schema';
@@ -22,18 +23,23 @@ export class ApiError extends Error {
   }
 }
 
-const client = createClient<paths>();
+export const client = createClient<paths>();
+
+/** The page stays as it is meanwhile, so that unsaved decisions can still be sent. */
+export const sessionEnded = ref(false);
 
 type Reply<T> = { data?: T; error?: Api['Problem']; response: Response };
 
-async function unwrap<T>(request: Promise<Reply<T>>): Promise<T> {
+export async function unwrap<T>(request: Promise<Reply<T>>): Promise<T> {
   const { data, error, response } = await request.catch(() => {
     throw new ApiError(t('error-unreachable'), false);
   });
   if (data === undefined) {
+    if (response.status === 401) sessionEnded.value = true;
     const refused = [404, 409, 422].includes(response.status);
     throw new ApiError(error?.message ?? t('error-status', response.status), refused);
   }
+  sessionEnded.value = false;
   return data;
 }
 

@@ -119,6 +119,91 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/account": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Who is signed in, if anybody, and where to sign in. */
+        get: operations["get__api_account"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/account/sign-out": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** End all of the caller's sessions, the gadget's too. Edits that are waiting are still saved. */
+        post: operations["post__api_account_sign-out"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/account/gadget-token": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** A bearer token that only the gadget's routes take, and only from that site. */
+        post: operations["post__api_account_gadget-token"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/users": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Everybody who has signed in. */
+        get: operations["get__api_users"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/users/{user_id}/roles": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /** Replace a person's roles, with immediate effect. */
+        put: operations["put__api_users_{user_id}_roles"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
 }
 export type webhooks = Record<string, never>;
 export interface components {
@@ -139,9 +224,10 @@ export interface components {
         PageQuery: {
             /**
              * Status
+             * @description `skipped` means by you, and is not `open`.
              * @default open
              */
-            status?: ("open" | "skipped" | "accepted" | "rejected" | "obsolete") | "any";
+            status?: ("open" | "skipped" | "accepted" | "rejected" | "obsolete" | "data_right" | "constraint_wrong" | "duplicates" | "unsure") | "any";
             /**
              * Wiki
              * @description A wiki's id.
@@ -160,6 +246,23 @@ export interface components {
              * @default null
              */
             property?: string | null;
+            /**
+             * Instance Of
+             * @description The id of a class that the item names with P31.
+             * @default null
+             */
+            instance_of?: string | null;
+            /**
+             * Severity
+             * @default null
+             */
+            severity?: ("mandatory" | "normal" | "suggestion") | null;
+            /**
+             * Items
+             * @description An item list's `digest`.
+             * @default null
+             */
+            items?: string | null;
             /**
              * Agreement
              * @description Of the systems' first suggestions.
@@ -210,9 +313,10 @@ export interface components {
         Filters: {
             /**
              * Status
+             * @description `skipped` means by you, and is not `open`.
              * @default open
              */
-            status?: ("open" | "skipped" | "accepted" | "rejected" | "obsolete") | "any";
+            status?: ("open" | "skipped" | "accepted" | "rejected" | "obsolete" | "data_right" | "constraint_wrong" | "duplicates" | "unsure") | "any";
             /**
              * Wiki
              * @description A wiki's id.
@@ -231,6 +335,23 @@ export interface components {
              * @default null
              */
             property?: string | null;
+            /**
+             * Instance Of
+             * @description The id of a class that the item names with P31.
+             * @default null
+             */
+            instance_of?: string | null;
+            /**
+             * Severity
+             * @default null
+             */
+            severity?: ("mandatory" | "normal" | "suggestion") | null;
+            /**
+             * Items
+             * @description An item list's `digest`.
+             * @default null
+             */
+            items?: string | null;
             /**
              * Agreement
              * @description Of the systems' first suggestions.
@@ -286,7 +407,7 @@ export interface components {
              * Status
              * @enum {string}
              */
-            status: "open" | "skipped" | "accepted" | "rejected" | "obsolete";
+            status: "open" | "skipped" | "accepted" | "rejected" | "obsolete" | "data_right" | "constraint_wrong" | "duplicates" | "unsure";
             /**
              * Agreement
              * @enum {string}
@@ -323,7 +444,7 @@ export interface components {
              * Action
              * @enum {string}
              */
-            action: "accept" | "reject" | "reject_all" | "skip" | "take_back";
+            action: "accept" | "own_fix" | "reject" | "reject_all" | "skip" | "take_back" | "data_right" | "constraint_wrong" | "duplicates" | "unsure";
             /**
              * Snapshot
              * @description The case's `snapshot`, which names what was on screen.
@@ -335,6 +456,19 @@ export interface components {
              * @default null
              */
             repair_key?: string | null;
+            /** @default null */
+            own_fix?: components["schemas"]["OwnFix"] | null;
+            /**
+             * Duplicate Of
+             * @description What the case's item duplicates.
+             * @default null
+             */
+            duplicate_of?: string | null;
+            /**
+             * Note
+             * @default
+             */
+            note?: string;
             /**
              * Takes Back
              * @description The `request_id` of the case's last standing decision.
@@ -351,6 +485,63 @@ export interface components {
         AgreementTable: {
             /** Rows */
             rows: components["schemas"]["AgreementRow"][];
+        };
+        /** Account */
+        Account: {
+            user: components["schemas"]["UserView"] | null;
+            /**
+             * Wiki
+             * @description The host of the live wiki.
+             */
+            wiki: string;
+            /**
+             * Sign In Url
+             * @description Null where one local person works without signing in.
+             */
+            sign_in_url: string | null;
+            /** Gadget Origins */
+            gadget_origins: string[];
+        };
+        /** GadgetTokenRequest */
+        GadgetTokenRequest: {
+            /**
+             * Origin
+             * @description The site from which the token will be used.
+             */
+            origin: string;
+        };
+        /** GadgetToken */
+        GadgetToken: {
+            /** Token */
+            token: string;
+            /** Name */
+            name: string;
+            /** Expires At */
+            expires_at: number;
+        };
+        /** Users */
+        Users: {
+            /** Users */
+            users: components["schemas"]["UserView"][];
+        };
+        /** RolesRequest */
+        RolesRequest: {
+            /** Roles */
+            roles: ("curator" | "researcher" | "admin")[];
+        };
+        /** UserView */
+        UserView: {
+            /** Id */
+            id: number;
+            /** Name */
+            name: string;
+            /** Roles */
+            roles: ("curator" | "researcher" | "admin")[];
+            /**
+             * Can Edit
+             * @description Whether wikimend holds credentials to edit the live wiki for them.
+             */
+            can_edit: boolean;
         };
         /** WikiView */
         WikiView: {
@@ -425,7 +616,7 @@ export interface components {
              * Status
              * @enum {string}
              */
-            status: "open" | "skipped" | "accepted" | "rejected" | "obsolete";
+            status: "open" | "skipped" | "accepted" | "rejected" | "obsolete" | "data_right" | "constraint_wrong" | "duplicates" | "unsure";
             /**
              * Agreement
              * @enum {string}
@@ -495,7 +686,7 @@ export interface components {
              * Action
              * @enum {string}
              */
-            action: "accept" | "reject" | "reject_all" | "skip" | "take_back";
+            action: "accept" | "own_fix" | "reject" | "reject_all" | "skip" | "take_back" | "data_right" | "constraint_wrong" | "duplicates" | "unsure";
             /** Curator */
             curator: string;
             /** Decided At */
@@ -609,6 +800,39 @@ export interface components {
             /** Constraint Type */
             constraint_type: string;
         };
+        /** OwnFix */
+        OwnFix: {
+            /**
+             * Remove
+             * @description Which of the case's `triples`, from 0.
+             * @default null
+             */
+            remove?: number | null;
+            /** @default null */
+            add?: components["schemas"]["OwnStatement"] | null;
+        };
+        /** OwnStatement */
+        OwnStatement: {
+            /**
+             * Subject
+             * @description One of the entities in the violation.
+             */
+            subject: string;
+            /** Property */
+            property: string;
+            /**
+             * Entity
+             * @description The value, if it is an entity.
+             * @default null
+             */
+            entity?: string | null;
+            /**
+             * Text
+             * @description The value, if it is a string, an identifier or a URL.
+             * @default null
+             */
+            text?: string | null;
+        };
         /** AgreementRow */
         AgreementRow: {
             /** Wiki */
@@ -705,13 +929,19 @@ export interface operations {
     get__api_violations: {
         parameters: {
             query?: {
-                status?: ("open" | "skipped" | "accepted" | "rejected" | "obsolete") | "any";
+                /** @description `skipped` means by you, and is not `open`. */
+                status?: ("open" | "skipped" | "accepted" | "rejected" | "obsolete" | "data_right" | "constraint_wrong" | "duplicates" | "unsure") | "any";
                 /** @description A wiki's id. */
                 wiki?: number | null;
                 /** @description A constraint type, such as `valueType`. */
                 type?: string | null;
                 /** @description A property's id. */
                 property?: string | null;
+                /** @description The id of a class that the item names with P31. */
+                instance_of?: string | null;
+                severity?: ("mandatory" | "normal" | "suggestion") | null;
+                /** @description An item list's `digest`. */
+                items?: string | null;
                 /** @description Of the systems' first suggestions. */
                 agreement?: ("all" | "some" | "differ" | "single" | "none") | null;
                 /** @description Least percentage of the best suggestion: one of (0, 50, 70, 90). */
@@ -753,13 +983,19 @@ export interface operations {
     get__api_counts: {
         parameters: {
             query?: {
-                status?: ("open" | "skipped" | "accepted" | "rejected" | "obsolete") | "any";
+                /** @description `skipped` means by you, and is not `open`. */
+                status?: ("open" | "skipped" | "accepted" | "rejected" | "obsolete" | "data_right" | "constraint_wrong" | "duplicates" | "unsure") | "any";
                 /** @description A wiki's id. */
                 wiki?: number | null;
                 /** @description A constraint type, such as `valueType`. */
                 type?: string | null;
                 /** @description A property's id. */
                 property?: string | null;
+                /** @description The id of a class that the item names with P31. */
+                instance_of?: string | null;
+                severity?: ("mandatory" | "normal" | "suggestion") | null;
+                /** @description An item list's `digest`. */
+                items?: string | null;
                 /** @description Of the systems' first suggestions. */
                 agreement?: ("all" | "some" | "differ" | "single" | "none") | null;
                 /** @description Least percentage of the best suggestion: one of (0, 50, 70, 90). */
@@ -796,13 +1032,19 @@ export interface operations {
     get__api_properties: {
         parameters: {
             query?: {
-                status?: ("open" | "skipped" | "accepted" | "rejected" | "obsolete") | "any";
+                /** @description `skipped` means by you, and is not `open`. */
+                status?: ("open" | "skipped" | "accepted" | "rejected" | "obsolete" | "data_right" | "constraint_wrong" | "duplicates" | "unsure") | "any";
                 /** @description A wiki's id. */
                 wiki?: number | null;
                 /** @description A constraint type, such as `valueType`. */
                 type?: string | null;
                 /** @description A property's id. */
                 property?: string | null;
+                /** @description The id of a class that the item names with P31. */
+                instance_of?: string | null;
+                severity?: ("mandatory" | "normal" | "suggestion") | null;
+                /** @description An item list's `digest`. */
+                items?: string | null;
                 /** @description Of the systems' first suggestions. */
                 agreement?: ("all" | "some" | "differ" | "single" | "none") | null;
                 /** @description Least percentage of the best suggestion: one of (0, 50, 70, 90). */
@@ -963,6 +1205,188 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["AgreementTable"];
+                };
+            };
+            /** @description Unprocessable Content */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get__api_account: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Account"];
+                };
+            };
+            /** @description Unprocessable Content */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "post__api_account_sign-out": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Account"];
+                };
+            };
+            /** @description Unprocessable Content */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "post__api_account_gadget-token": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["GadgetTokenRequest"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["GadgetToken"];
+                };
+            };
+            /** @description Forbidden */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Unprocessable Content */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get__api_users: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Users"];
+                };
+            };
+            /** @description Unprocessable Content */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "put__api_users_{user_id}_roles": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                user_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["RolesRequest"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["UserView"];
+                };
+            };
+            /** @description Not Found */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Conflict */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
                 };
             };
             /** @description Unprocessable Content */

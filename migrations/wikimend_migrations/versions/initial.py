@@ -287,6 +287,39 @@ def upgrade() -> None:
         **_EXACT_TEXT,
     )
     op.create_table(
+        "edits",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("wiki_id", sa.Integer(), nullable=False),
+        sa.Column("violation_id", sa.Integer(), nullable=False),
+        sa.Column("decision_id", sa.Integer(), nullable=False),
+        sa.Column("undoes_id", sa.Integer(), nullable=True),
+        sa.Column("curator", sa.String(length=255), nullable=False),
+        sa.Column("repair", sa.JSON(), nullable=False),
+        sa.Column("choices", sa.JSON(), nullable=False),
+        sa.Column("steps", sa.LargeBinary().with_variant(mysql.LONGBLOB(), "mysql"), nullable=False),
+        sa.Column("in_browser", sa.Boolean(), nullable=False),
+        sa.Column("state", sa.String(length=16), nullable=False),
+        sa.Column("reason", sa.String(length=32), nullable=True),
+        sa.Column("detail", sa.Text(), nullable=False),
+        sa.Column("failures", sa.Integer(), nullable=False),
+        sa.Column("created_at", sa.Double(), nullable=False),
+        sa.Column("due_at", sa.Double(), nullable=False),
+        sa.Column("lease_token", sa.String(length=32), nullable=True),
+        sa.Column("busy_until", sa.Double(), nullable=False),
+        sa.ForeignKeyConstraint(["decision_id"], ["decisions.id"], name=op.f("fk_edits_decision_id")),
+        sa.ForeignKeyConstraint(["undoes_id"], ["edits.id"], name=op.f("fk_edits_undoes_id")),
+        sa.ForeignKeyConstraint(["violation_id"], ["violations.id"], name=op.f("fk_edits_violation_id")),
+        sa.ForeignKeyConstraint(["wiki_id"], ["wikis.id"], name=op.f("fk_edits_wiki_id")),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_edits")),
+        sa.UniqueConstraint("undoes_id", name=op.f("uq_edits_undoes_id")),
+        **_EXACT_TEXT,
+    )
+    op.create_index(op.f("ix_edits_busy_until"), "edits", ["busy_until"], unique=False)
+    op.create_index(op.f("ix_edits_curator_id"), "edits", ["curator", "id"], unique=False)
+    op.create_index(op.f("ix_edits_decision_id"), "edits", ["decision_id"], unique=False)
+    op.create_index(op.f("ix_edits_state_due_at"), "edits", ["state", "due_at"], unique=False)
+    op.create_index(op.f("ix_edits_violation_id"), "edits", ["violation_id"], unique=False)
+    op.create_table(
         "verdicts",
         sa.Column("decision_id", sa.Integer(), nullable=False),
         sa.Column("system", sa.String(length=64), nullable=False),

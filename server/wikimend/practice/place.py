@@ -4,6 +4,7 @@ from pathlib import Path
 
 from wikimend.constraints.settings import ConstraintSettings
 from wikimend.settings import Settings
+from wikimend.sign_in_settings import SignInSettings
 from wikimend.wikibase.page_settings import PageSettings
 from wikimend.wikibase.wiki_settings import WikiSettings
 
@@ -13,6 +14,7 @@ def demo_settings(settings: Settings) -> Settings:
         update={
             "home": settings.home / "demo",
             "database_url": None,
+            "sign_in": SignInSettings(),
             "constraints": ConstraintSettings(),
             "pages": PageSettings(fetch=False),
             # Without a contact, the client refuses to send anything to Wikidata.

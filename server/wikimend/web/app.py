@@ -5,37 +5,59 @@ from pathlib import Path
 from flask import Flask, Response, abort, send_from_directory
 from sqlalchemy import select
 
+from wikimend.accounts.users import local_user
 from wikimend.settings import Settings
-from wikimend.web import api, database
+from wikimend.web import accounts_api, api, database, sign_in
+from wikimend.web.access import allow
 from wikimend.web.problems import answer_problems
-from wikimend.web.security import protect
+from wikimend.web.security import keep_opener, protect
 
 STATIC_FOLDER = Path(__file__).parent / "static"
+BLUEPRINTS = (
+    api.routes,
+    accounts_api.routes,
+    sign_in.routes,
+)
 
-_PAGES = ("/", "/review", "/review/<int:violation_id>", "/agreement")
+_PAGES = ("/", "/review", "/review/<int:violation_id>", "/agreement", "/edits", "/gadget", "/people")
+_POPUP_PAGES = ("/connect", "/sign-in")
 _YEAR_IN_SECONDS = 365 * 24 * 3600
 
 
 def create_app(settings: Settings) -> Flask:
     app = Flask(__name__, static_folder=STATIC_FOLDER / "assets", static_url_path="/assets")
     # Vite puts a hash of each asset in its name.
-    app.config.update(CURATOR=settings.curator, SEND_FILE_MAX_AGE_DEFAULT=_YEAR_IN_SECONDS)
+    app.config.update(SETTINGS=settings, CURATOR=settings.curator, SEND_FILE_MAX_AGE_DEFAULT=_YEAR_IN_SECONDS)
     database.connect(app, settings)
+    if not settings.sign_in.uses_oauth:
+        with database.before_serving(app) as session:
+            app.config["LOCAL_USER"] = local_user(session, settings)
     protect(app)
     answer_problems(app)
-    app.register_blueprint(api.routes)
+    for blueprint in BLUEPRINTS:
+        app.register_blueprint(blueprint)
     app.add_url_rule("/healthz", view_func=_health)
     for page in _PAGES:
         app.add_url_rule(page, view_func=_front_end)
+    for page in _POPUP_PAGES:
+        app.add_url_rule(page, view_func=_front_end_in_popup)
     return app
 
 
+@allow("anyone")
 def _health() -> dict[str, str]:
     database.session().execute(select(1))
     return {"status": "ok"}
 
 
+# The pages hold no data. They ask the API, and offer to sign in.
+@allow("anyone")
 def _front_end(**_: int) -> Response:
     if not (STATIC_FOLDER / "index.html").is_file():
         abort(503, "The front end has not been built. Run `make install`.")
     return send_from_directory(STATIC_FOLDER, "index.html", max_age=0)
+
+
+@allow("anyone")
+def _front_end_in_popup() -> Response:
+    return keep_opener(_front_end())

@@ -1,7 +1,11 @@
 """The database session of the current request."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from flask import Flask
 from flask_sqlalchemy import SQLAlchemy
+from sqlalchemy import Engine
 from sqlalchemy.orm import Session
 
 from wikimend.db.connection import database_url, engine_options, open_database, prepare_connections
@@ -18,6 +22,19 @@ def connect(app: Flask, settings: Settings) -> None:
     _extension.init_app(app)
     with app.app_context():
         prepare_connections(_extension.engine)
+
+
+@contextmanager
+def before_serving(app: Flask) -> Iterator[Session]:
+    """A session that leaves no connection open for forked processes to share."""
+    with app.app_context():
+        with Session(engine()) as own_session:
+            yield own_session
+        engine().dispose()
+
+
+def engine() -> Engine:
+    return _extension.engine
 
 
 def session() -> Session:

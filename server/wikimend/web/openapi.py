@@ -5,9 +5,11 @@ import json
 from flask import Flask
 
 from wikimend.web import api
+from wikimend.web.app import BLUEPRINTS
 
 if __name__ == "__main__":
     app = Flask(__name__)
-    app.register_blueprint(api.routes)
+    for blueprint in BLUEPRINTS:
+        app.register_blueprint(blueprint)
     with app.app_context():
         print(json.dumps(api.spec.spec, indent=2))

@@ -1,11 +1,14 @@
-"""Keeps other sites out. There is no sign-in yet, so the app answers only on loopback."""
+"""The checks that every request passes, and the headers that every reply gets."""
 
-from ipaddress import ip_address
 from urllib.parse import urlsplit
 
 from flask import Flask, Response, abort, request
 
+from wikimend.sign_in_settings import is_loopback
+from wikimend.web import access
+
 _HEADERS = {
+    "Cache-Control": "no-store",
     "Content-Security-Policy": (
         "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; connect-src 'self'; "
         "base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
@@ -15,40 +18,55 @@ _HEADERS = {
     "Referrer-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",
 }
-_MAX_REQUEST_BYTES = 16 * 1024
+# Credentials are not allowed, so the wiki's pages can never use a cookie of ours.
+_GADGET_HEADERS = {
+    "Access-Control-Allow-Headers": "Authorization, Content-Type",
+    "Access-Control-Allow-Methods": "GET, POST",
+    "Access-Control-Max-Age": "7200",
+}
+_READING_METHODS = ("GET", "HEAD", "OPTIONS")
 
 
 def protect(app: Flask) -> None:
-    app.config["MAX_CONTENT_LENGTH"] = _MAX_REQUEST_BYTES
-    app.before_request(_check_host)
-    app.before_request(_check_writes)
+    for check in (_check_host, _check_origin, access.enforce_rule, _check_body):
+        app.before_request(check)
     app.after_request(_add_headers)
 
 
-def is_loopback(host: str) -> bool:
-    try:
-        return host.lower() == "localhost" or ip_address(host).is_loopback
-    except ValueError:
-        return False
+def keep_opener(response: Response) -> Response:
+    """Any stricter reply on the way, even a redirect, would cut the gadget's popup off from its opener."""
+    response.headers["Cross-Origin-Opener-Policy"] = "unsafe-none"
+    return response
 
 
 def _check_host() -> None:
     """Stops DNS rebinding, by which another site's name comes to point at this machine."""
+    public_url = access.current_settings().sign_in.public_url
     try:
         host = urlsplit(f"//{request.host}").hostname or ""
     except ValueError:
         host = ""
-    if not is_loopback(host):
-        abort(400, "wikimend answers only as localhost.")
+    if public_url is None:
+        if not is_loopback(host):
+            abort(400, "Without sign-in set up, wikimend answers only as localhost.")
+        if not access.is_local_request():
+            abort(403, "Without sign-in set up, wikimend answers no proxy and no other machine.")
+    # A proxy may name the loopback address that it forwards to, and a health check any address.
+    elif not (host == urlsplit(public_url).hostname or is_loopback(host) or request.path == "/healthz"):
+        abort(400, f"wikimend answers only at {public_url}.")
 
 
-def _check_writes() -> None:
-    """Stops cross-site request forgery. Browsers name the origin, and need our leave to send JSON across."""
-    if request.method in ("GET", "HEAD", "OPTIONS"):
-        return
-    is_own_origin = request.origin in (None, request.host_url.removesuffix("/"))
-    if not is_own_origin or request.headers.get("Sec-Fetch-Site", "same-origin") != "same-origin":
+def _check_origin() -> None:
+    """Stops cross-site request forgery."""
+    if not (request.method in _READING_METHODS or access.is_from_own_page() or access.is_gadget_call()):
         abort(403, "Requests from other sites are refused.")
+
+
+def _check_body() -> None:
+    request.max_content_length = access.current_rule().max_bytes
+    if request.method in _READING_METHODS or request.endpoint is None:
+        return
+    # Browsers need our leave to send JSON across sites.
     if not request.is_json:
         abort(415, "Send JSON, with Content-Type: application/json.")
     try:
@@ -58,6 +76,13 @@ def _check_writes() -> None:
 
 
 def _add_headers(response: Response) -> Response:
-    response.headers.update(_HEADERS)
-    response.headers.setdefault("Cache-Control", "no-store")
+    for name, value in _HEADERS.items():
+        response.headers.setdefault(name, value)
+    if access.current_rule().gadget:
+        response.vary.add("Origin")
+    if access.is_gadget_call():
+        response.headers.update(_GADGET_HEADERS)
+        response.access_control_allow_origin = request.origin
+    if (access.current_settings().sign_in.public_url or "").startswith("https:"):
+        response.headers["Strict-Transport-Security"] = "max-age=31536000"
     return response

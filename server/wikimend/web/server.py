@@ -1,5 +1,6 @@
 """Serves the app: with gunicorn, or on Windows, which lacks it, with Werkzeug."""
 
+import logging
 import socket
 from collections.abc import Callable
 from importlib.util import find_spec
@@ -9,8 +10,8 @@ from werkzeug.serving import make_server
 
 from wikimend.errors import WikimendError
 from wikimend.settings import Settings
+from wikimend.sign_in_settings import is_loopback
 from wikimend.web.app import create_app
-from wikimend.web.security import is_loopback
 
 _GUNICORN_OPTIONS = {
     "workers": 2,
@@ -24,10 +25,10 @@ _GUNICORN_OPTIONS = {
 
 def serve(settings: Settings, host: str, port: int, on_ready: Callable[[str], object]) -> None:
     """Blocks until stopped. `on_ready` gets the app's address once it can be opened. Port 0 picks one."""
-    if not is_loopback(host):
+    if not (is_loopback(host) or settings.sign_in.uses_oauth):
         raise WikimendError(
-            f"wikimend has no sign-in yet, so it listens only on this machine, not on {host}. "
-            "To use it from elsewhere, forward the port with `ssh -L`."
+            f"Without sign-in, wikimend listens only on this machine, not on {host}. Set up OAuth "
+            "(WIKIMEND_SIGN_IN__CLIENT_ID; see docs/admins.md), or forward the port with `ssh -L`."
         )
     app = create_app(settings)
     is_ipv6 = ":" in host
@@ -35,13 +36,16 @@ def serve(settings: Settings, host: str, port: int, on_ready: Callable[[str], ob
         listener = socket.create_server((host, port), family=socket.AF_INET6 if is_ipv6 else socket.AF_INET)
     except OSError as error:
         raise WikimendError(
-            f"Cannot listen on port {port}: {error.strerror}. Choose another with --port."
+            f"Cannot listen on {host}, port {port}: {error.strerror}. Choose another with --port or --host."
         ) from error
     port = listener.getsockname()[1]
-    on_ready(f"http://[{host}]:{port}/" if is_ipv6 else f"http://{host}:{port}/")
+    own_url = f"http://[{host}]:{port}" if is_ipv6 else f"http://{host}:{port}"
+    on_ready(f"{settings.sign_in.public_url or own_url}/")
     if find_spec("gunicorn"):
         _run_gunicorn(app, listener)
     else:
+        # Its log of requests would hold the codes of sign-ins.
+        logging.getLogger("werkzeug").setLevel(logging.WARNING)
         make_server(host, port, app, threaded=True, fd=listener.fileno()).serve_forever()
 
 

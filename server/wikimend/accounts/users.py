@@ -1,0 +1,85 @@
+"""People and their roles."""
+
+import time
+from collections.abc import Iterable
+from contextlib import suppress
+from typing import Literal, TypeAlias, get_args
+
+from msgspec import Struct
+from sqlalchemy import select, update
+from sqlalchemy.exc import IntegrityError
+from sqlalchemy.orm import Session
+
+from wikimend.db.accounts import UserRow
+from wikimend.errors import WikimendError
+from wikimend.settings import Settings
+
+Role: TypeAlias = Literal["curator", "researcher", "admin"]
+ROLES: tuple[Role, ...] = get_args(Role)
+
+LOCAL_ISSUER = ""
+
+
+class User(Struct, frozen=True):
+    id: int
+    name: str  # It can change, so store the id.
+    roles: tuple[Role, ...]
+    is_local: bool
+
+    def has(self, role: Role) -> bool:
+        return role in self.roles or "admin" in self.roles
+
+
+def as_user(row: UserRow) -> User:
+    roles = tuple(role for role in ROLES if role in row.roles)
+    return User(row.id, row.name, roles, is_local=row.issuer == LOCAL_ISSUER)
+
+
+def issuer(settings: Settings) -> str:
+    """Who vouches for people now. Those of another wiki, or of a time without OAuth, get no access."""
+    return settings.wiki.host if settings.sign_in.uses_oauth else LOCAL_ISSUER
+
+
+def local_user(session: Session, settings: Settings) -> User:
+    """The one person who works without OAuth."""
+    return enrol(session, LOCAL_ISSUER, settings.curator, settings.curator, ROLES)
+
+
+def enrol(session: Session, issuer: str, subject: str, name: str, first_roles: Iterable[Role]) -> User:
+    """Adds a newcomer, or notes the present name of someone known."""
+    if find_subject(session, issuer, subject) is None:
+        session.add(UserRow(issuer=issuer, subject=subject, name=name, roles=[*first_roles], signed_in_at=0))
+        with suppress(IntegrityError):  # Another process was first.
+            session.commit()
+        session.rollback()
+    row = session.scalars(select(UserRow).filter_by(issuer=issuer, subject=subject)).one()
+    row.name, row.signed_in_at = name, time.time()
+    session.commit()
+    return as_user(row)
+
+
+def find_subject(session: Session, issuer: str, subject: str) -> UserRow | None:
+    return session.scalar(select(UserRow).filter_by(issuer=issuer, subject=subject))
+
+
+def all_users(session: Session, settings: Settings) -> list[User]:
+    rows = select(UserRow).filter_by(issuer=issuer(settings)).order_by(UserRow.name, UserRow.id)
+    return [as_user(row) for row in session.scalars(rows)]
+
+
+def user_named(session: Session, settings: Settings, typed_name: str) -> User:
+    """After renames two people may have signed in under one name. It belongs to the later."""
+    name = " ".join(typed_name.replace("_", " ").split())
+    if name.lower().startswith("user:"):
+        name = name.partition(":")[2].strip()
+    name = name[:1].upper() + name[1:]
+    rows = select(UserRow).filter_by(issuer=issuer(settings), name=name).order_by(UserRow.signed_in_at.desc())
+    if (row := session.scalar(rows)) is None:
+        raise WikimendError(f"Nobody called {name} has signed in. They must sign in once, then try again.")
+    return as_user(row)
+
+
+def set_roles(session: Session, user_id: int, roles: Iterable[Role]) -> User:
+    session.execute(update(UserRow).filter_by(id=user_id).values(roles=sorted(set(roles))))
+    session.commit()
+    return as_user(session.get_one(UserRow, user_id))
