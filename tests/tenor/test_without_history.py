@@ -6,7 +6,7 @@ from tests.tenor.cases import RULES, answer, case_of, fresh_repairs, reasons, sw
 from tests.tiny_data import BAND, constraint, p, q
 from wikimend.repairs.case import Description, Page
 from wikimend.repairs.repair import Repair
-from wikimend.repairs.terms import literal_term
+from wikimend.repairs.terms import DATE_TIME, literal_term
 
 S, V = q(1), q(2)
 
@@ -43,6 +43,7 @@ def test_a_new_constraint_is_answered_from_its_definition(novice, tenor, rule, e
     assert unsure_best(novice, case).repair == expected
     suggestions = answer(tenor, case)
     assert expected in [suggestion.repair for suggestion in suggestions]
+    assert suggestions[0].confidence < 0.9
     assert all("tenor-new-constraint" in reasons(suggestion) for suggestion in suggestions)
 
 
@@ -65,6 +66,23 @@ def test_single_value_without_evidence_offers_both_as_about_even(novice):
     first, second = answer(novice, case)
     assert {first.repair.delete, second.repair.delete} == set(case.triples)
     assert first.confidence - second.confidence < 0.1
+
+
+@pytest.mark.parametrize(
+    ("vague", "precise", "refined"),
+    [
+        ("1970-00-00", "1970-05-00", True),
+        ("1970-00-00", "1970-05-17", True),
+        ("1970-05-00", "1970-05-17", True),
+        ("1970-04-00", "1970-05-17", False),
+        ("1971-00-00", "1970-05-17", False),
+    ],
+)
+def test_single_value_keeps_the_more_precise_of_two_dates_that_agree(novice, vague, precise, refined):
+    vague, precise = (literal_term(f"{day}T00:00:00Z", DATE_TIME) for day in (vague, precise))
+    best = unsure_best(novice, case_of(constraint("single", 569), S, precise, (S, p(569), vague)))
+    assert ("tenor-more-precise" in reasons(best)) == refined
+    assert best.repair.delete[2] == vague if refined else best.confidence < 0.5
 
 
 def test_conflict_offers_to_remove_either_statement(novice):

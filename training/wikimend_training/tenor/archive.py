@@ -2,19 +2,20 @@
 
 from array import array
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from wikimend.progress import tracked
+from wikimend.repairs.case import Description
 from wikimend.repairs.terms import ENTITY_PREFIX, Term
 from wikimend.suggesters.tenor.clues import case_clues, digest, entity_clues, level_keys, scoped
 from wikimend.suggesters.tenor.memory import Memory
 from wikimend.suggesters.tenor.tables import Floats, Integers, Table, best_of_each, rarity
 from wikimend.suggesters.tenor.templates import ANY, explain, is_portable
-from wikimend.suggesters.tenor.view import SUBCLASS_OF, View, view_of
+from wikimend.suggesters.tenor.view import SUBCLASS_OF, view_of
 from wikimend_training.corpus import Corpus
 
 _LEVEL_TEMPLATES = 24
@@ -25,6 +26,7 @@ _MAX_LORE_CLUES = 8_000_000
 _LORE_SAMPLE = 5_000  # Rows read to learn which predicates are worth knowing about.
 _LORE_MIN_INCIDENTS = 2
 _LORE_COPIES = 3  # Of one entity's statement, so that holding out one row seldom hides it.
+_LORE_VALUES = 8
 _MAX_SUPERCLASSES = 30
 
 Mask = NDArray[np.bool_]
@@ -103,10 +105,8 @@ class Archive:
     def __init__(self, corpus: Corpus) -> None:
         self._corpus = corpus
         self._numbers: dict[str, int] = {}
-        self._parents: dict[Term, set[Term]] = {}
-        self._lore_predicates = _predicates_to_know(corpus)
-        self._copies: Counter[int] = Counter()
-        levels, clues, lore = _Ballots(), _Ballots(), _Ballots()
+        parents: dict[Term, set[Term]] = {}
+        levels, clues = _Ballots(), _Ballots()
         incidents = corpus.incidents.tolist()
         for row, past in enumerate(tracked(corpus, "Tenor: remembering repairs", len(corpus))):
             view = view_of(past.case)
@@ -115,14 +115,15 @@ class Archive:
             family_key, *keys = level_keys(view)
             levels.add(row, incidents[row], [family_key], self._number(filter(is_portable, templates)))
             levels.add(row, incidents[row], keys, numbers)
-            focus_clues = entity_clues(view, view.focus)
-            clues.add(row, incidents[row], scoped(view.goal, case_clues(view, focus_clues)), numbers)
-            for term in past.case.entities:
-                self._learn_of(view, term, row, lore)
-        del self._copies
+            keys = scoped(view.goal, case_clues(view, entity_clues(view, view.focus)))
+            clues.add(row, incidents[row], keys, numbers)
+            for term, entity in past.case.entities.items():
+                if SUBCLASS_OF in entity.facts:
+                    parents.setdefault(term, set()).update(entity.facts[SUBCLASS_OF])
+        lore = self._gather_lore()
         self._templates = list(self._numbers)
         self._is_shape = np.array([template.split("\t")[2] == ANY for template in self._templates], bool)
-        self._superclasses = _ancestors(self._parents)
+        self._superclasses = _ancestors(parents)
         self._levels, self._clues, self._lore = (
             _Poll(ballots, len(self._templates)) for ballots in (levels, clues, lore)
         )
@@ -146,34 +147,49 @@ class Archive:
     def _number(self, templates: Iterable[str]) -> list[int]:
         return [self._numbers.setdefault(template, len(self._numbers)) for template in templates]
 
-    def _learn_of(self, view: View, term: Term, row: int, lore: _Ballots) -> None:
+    def _gather_lore(self) -> _Ballots:
         """An entity that has a statement shows what entities like it would be given."""
-        entity = view.entity(term)
-        if parents := entity.facts.get(SUBCLASS_OF):
-            self._parents.setdefault(term, set()).update(parents)
-        if len(lore.keys) > _MAX_LORE_CLUES:
-            return
-        clues = None
-        for predicate, deleted in self._lore_predicates:
-            if not (values := [v for v in entity.facts.get(predicate, ()) if v.startswith(ENTITY_PREFIX)]):
-                continue
-            self._copies[copy := digest(f"{term}{predicate}{deleted}{values}")] += 1
-            if self._copies[copy] <= _LORE_COPIES:
-                clues = clues or entity_clues(view, term)
-                templates = [f"?focus\t{predicate}\t{value}\t{deleted}" for value in values[:8]]
-                lore.add(row, digest(term), scoped(predicate + deleted, clues), self._number(templates))
+        lore = _Ballots()
+        copies: Counter[int] = Counter()
+        rows = np.random.default_rng(0).permutation(len(self._corpus)).tolist()
+        scopes = _lore_scopes(self._corpus, rows[:_LORE_SAMPLE])
+        for row in rows:
+            if len(lore.keys) > _MAX_LORE_CLUES:
+                break
+            view = view_of(self._corpus[row].case)
+            for term, entity in view.case.entities.items():
+                clues = None
+                for (predicate, deleted), values in _statements_in(scopes, entity):
+                    copies[copy := digest(f"{term}{predicate}{deleted}{values}")] += 1
+                    if copies[copy] <= _LORE_COPIES:
+                        clues = clues or entity_clues(view, term)
+                        templates = self._number(
+                            f"?focus\t{predicate}\t{value}\t{deleted}" for value in values
+                        )
+                        lore.add(row, digest(term), scoped(predicate + deleted, clues), templates)
+        return lore
 
 
-def _predicates_to_know(corpus: Corpus) -> list[tuple[Term, str]]:
-    """The predicates for which repairs have to find an entity, each with the triple that it replaces."""
+def _lore_scopes(corpus: Corpus, rows: list[int]) -> set[tuple[Term, str]]:
+    """The scopes in which repairs have had to find an entity."""
     incidents: dict[tuple[Term, str], set[int]] = {}
-    for row in range(0, len(corpus), len(corpus) // _LORE_SAMPLE + 1):
+    for row in rows:
         past = corpus[row]
-        view = view_of(past.case)
-        add = past.repair.add
+        view, add = view_of(past.case), past.repair.add
         if add and add[:2] == (view.focus, view.wanted) and view.lore_scope and add[2] != view.partner:
             incidents.setdefault(view.lore_scope, set()).add(int(corpus.incidents[row]))
-    return [scope for scope, found in incidents.items() if len(found) >= _LORE_MIN_INCIDENTS]
+    return {scope for scope, found in incidents.items() if len(found) >= _LORE_MIN_INCIDENTS}
+
+
+def _statements_in(
+    scopes: set[tuple[Term, str]], entity: Description
+) -> Iterator[tuple[tuple[Term, str], list[Term]]]:
+    for predicate, values in entity.facts.items():
+        for scope in ((predicate, ""), (predicate, "0")):
+            if scope in scopes and (
+                entities := [value for value in values if value.startswith(ENTITY_PREFIX)]
+            ):
+                yield scope, entities[:_LORE_VALUES]
 
 
 def _ancestors(parents: dict[Term, set[Term]]) -> dict[Term, tuple[Term, ...]]:

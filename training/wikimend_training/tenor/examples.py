@@ -14,13 +14,13 @@ from wikimend.suggesters.tenor.view import view_of
 from wikimend_training.corpus import Corpus
 from wikimend_training.tenor.archive import Archive, Mask
 
-MAX_PRECEDENTS = 250_000
+MAX_PRECEDENTS = 400_000
 ROW, INCIDENT, CONSTRAINT = range(3)
 
 _ROWS_PER_INCIDENT = 12
 _ROWS_PER_NEW_CONSTRAINT = 4
 _FOLDS = 8
-_ENOUGH_EXAMPLES = 25_000  # For each way of holding out.
+_ENOUGH_EXAMPLES = {ROW: 25_000, INCIDENT: 25_000, CONSTRAINT: 5_000}
 _BATCH = 256
 
 
@@ -64,6 +64,7 @@ def make_examples(corpus: Corpus, archive: Archive, seed: int) -> Examples:
                 sizes = np.diff(slate.starts)
                 parts.append((batch, units, answers, sizes, slate.candidate_features, slate.case_features))
                 advance(len(batch))
+            del memory
     rows, units, places, sizes, candidates, cases = map(np.concatenate, zip(*parts, strict=True))
     return Examples(rows, units, places, np.concatenate([[0], np.cumsum(sizes)]), candidates, cases)
 
@@ -81,7 +82,7 @@ def _held_out(corpus: Corpus, seed: int) -> Iterator[tuple[Mask, Integers, int]]
         (INCIDENT, corpus.folds(_FOLDS, seed), shuffled),
         (CONSTRAINT, random.permutation(len(corpus.constraints))[constraints] % (_FOLDS // 2), few_of_each),
     ):
-        wanted = min(_ENOUGH_EXAMPLES, len(askable))
+        wanted = _ENOUGH_EXAMPLES[unit]
         for fold in range(_FOLDS):
             rows = np.sort(askable[folds[askable] == fold][:wanted])
             wanted -= len(rows)

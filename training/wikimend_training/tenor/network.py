@@ -16,7 +16,7 @@ MEMBERS = 5
 _WIDTHS = 48, 24
 _BATCH = 128
 _EPOCHS = 10
-_MIN_STEPS = 150
+_MIN_STEPS, _MAX_STEPS = 150, 2500
 _LEARNING_RATE = 0.015
 _WEIGHT_DECAY = 0.7
 _ABSENT = -1e4
@@ -87,7 +87,7 @@ def fit(examples: Examples, weights: Floats, folds: Integers, seed: int) -> Rank
     random = np.random.default_rng(seed)
     member_weights = (weights / weights.mean() * (folds != np.arange(MEMBERS)[:, None])).astype(np.float32)
     batches_per_epoch = -(-len(weights) // _BATCH)
-    epochs = max(_EPOCHS, -(-_MIN_STEPS // batches_per_epoch))
+    epochs = min(max(_EPOCHS, _MIN_STEPS // batches_per_epoch), _MAX_STEPS // batches_per_epoch)
     steps = epochs * batches_per_epoch
     schedule = keras.optimizers.schedules.CosineDecay(_LEARNING_RATE, steps)
     optimizer = keras.optimizers.AdamW(schedule, weight_decay=_WEIGHT_DECAY)

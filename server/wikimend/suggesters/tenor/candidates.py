@@ -15,7 +15,7 @@ from wikimend.suggesters.tenor.memory import Memory
 from wikimend.suggesters.tenor.recall import FAMILIARITY, SUPPORT, Query, Recall, recall
 from wikimend.suggesters.tenor.rivalry import LIKENESS, MERITS, advantages, likeness
 from wikimend.suggesters.tenor.tables import Floats, Integers
-from wikimend.suggesters.tenor.templates import instantiate, is_recipe, roles_of, shape_of
+from wikimend.suggesters.tenor.templates import instantiate, is_recipe, shape_of
 from wikimend.suggesters.tenor.view import View, item_number
 
 MAX_RECALLED = 14
@@ -44,6 +44,10 @@ class Candidate(Struct, gc=False):
     repair: Repair
     rows: list[int]  # The rows of the recall whose templates give this repair.
     guess: Guess | None = None
+
+    @property
+    def prior(self) -> float:
+        return self.guess.prior if self.guess else 0
 
 
 @dataclass(frozen=True)
@@ -87,11 +91,10 @@ def draw_up(memory: Memory, queries: Sequence[Query]) -> Slate:
 
 
 def _gather(view: View, templates: dict[int, str]) -> list[Candidate]:
-    roles = roles_of(view)
     found: dict[Repair, Candidate] = {}
     defined = {guess.repair: guess for guess in guesses(view)}
     for row, template in templates.items():
-        if (repair := instantiate(template, view, roles)) is None:
+        if (repair := instantiate(template, view)) is None:
             continue
         if repair in found:
             found[repair].rows.append(row)
@@ -118,7 +121,7 @@ def _traits(memory: Memory, view: View, found: list[Candidate], templates: list[
             [
                 add is not None,
                 delete is not None,
-                candidate.guess.prior if candidate.guess else 0,
+                candidate.prior,
                 predicate == view.wanted,
                 value in listed,
                 below,

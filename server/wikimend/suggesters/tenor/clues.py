@@ -25,6 +25,7 @@ LEVELS = (
 # A clue's lowest bits say what it is about.
 KINDS = ("identity", "batch", "name", "description", "value", "outline", "partner", "setting")
 _IDENTITY, _BATCH, _NAME, _DESCRIPTION, _VALUE, _OUTLINE, _PARTNER, _SETTING = range(len(KINDS))
+_ABOVE_KIND = -len(KINDS)
 
 _MAX_PREDICATES = 40
 _MAX_VALUES = 3
@@ -111,7 +112,7 @@ def entity_clues(view: View, term: Term) -> list[int]:
 
 
 def _hashed(kind: int, texts: list[str]) -> list[int]:
-    return list({crc32(text.encode()) & -len(KINDS) | kind for text in texts})
+    return list({code & _ABOVE_KIND | kind for code in map(crc32, map(str.encode, texts))})
 
 
 def _outline(term: Term, entity: Description) -> list[str]:

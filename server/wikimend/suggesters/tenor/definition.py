@@ -58,7 +58,7 @@ def _additions(view: View) -> list[Guess]:
 
 
 def _choices(view: View) -> list[Guess]:
-    """Remove one of two triples: rather the one that its page does not bear out, else the newer one."""
+    """Remove one of two triples: rather the one with less to bear it out, else the newer one."""
     first, second = view.triples
     if first[1] != second[1]:
         return [
@@ -66,7 +66,7 @@ def _choices(view: View) -> list[Guess]:
             Guess(Repair(None, second), 0.3, Evidence("tenor-conflict", first[1:])),
         ]
     ahead = dict(zip(MERITS, advantages(view), strict=True))
-    lead = ahead["on_page"] or ahead["linked_back"]
+    lead = ahead["on_page"] or ahead["linked_back"] or ahead["more_precise"]
     priors = (0.35, 0.4) if not lead else (0.2, 0.55) if lead > 0 else (0.55, 0.2)
     return [
         Guess(Repair(None, triple), prior, Evidence("tenor-keeps", (kept,)))

@@ -1,6 +1,8 @@
 """The reasons shown with a suggestion. Their words are in `frontend/messages/tenor/`."""
 
-import numpy as np
+from collections.abc import Iterator
+from itertools import islice
+from math import expm1
 
 from wikimend.repairs.suggestion import Evidence
 from wikimend.suggesters.tenor.candidates import Candidate, Slate
@@ -8,7 +10,8 @@ from wikimend.suggesters.tenor.clues import LEVELS
 from wikimend.suggesters.tenor.memory import Memory
 from wikimend.suggesters.tenor.recall import SUPPORT
 from wikimend.suggesters.tenor.rivalry import MERITS, advantages, contenders
-from wikimend.suggesters.tenor.templates import COPY, LABEL, REWRITE, roles_of
+from wikimend.suggesters.tenor.tables import Floats
+from wikimend.suggesters.tenor.templates import COPY, LABEL, REWRITE
 from wikimend.suggesters.tenor.view import View
 
 _CONSTRAINT, _VALUE, _FOCUS = map(LEVELS.index, ("constraint", "value", "focus"))
@@ -18,68 +21,71 @@ _NEAREST_CONSIDERED = 10
 
 
 class Reasons:
-    """The evidence for the candidates of one slate."""
+    """The evidence for the candidates of one case of a slate."""
 
-    def __init__(self, memory: Memory, slate: Slate) -> None:
-        self._memory, self._slate = memory, slate
+    def __init__(self, memory: Memory, slate: Slate, number: int, view: View) -> None:
+        self._memory, self._recall, self._view = memory, slate.recall, view
+        start, end = slate.starts[number : number + 2].tolist()
+        self.candidates = slate.candidates[start:end]
+        self._features = slate.candidate_features[start:end]
+        self._witnesses = _counts(slate.case_features[number])
+        self.past_fixes = self._witnesses[_CONSTRAINT]
         neighbours = slate.recall.neighbours
-        self._neighbour_starts = np.searchsorted(neighbours.cases, np.arange(len(slate.starts))).tolist()
-        self._witnesses = np.rint(np.expm1(slate.case_features[:, : len(LEVELS)])).astype(int).tolist()
+        start, end = neighbours.cases.searchsorted((number, number + 1)).tolist()
+        self._neighbours = neighbours.precedents[start:end][:_NEAREST_CONSIDERED].tolist()
 
-    def has_history(self, case: int) -> bool:
-        return bool(self._witnesses[case][_CONSTRAINT])
+    def votes(self, place: int) -> float:
+        """How many of the constraint's `past_fixes` were like this candidate."""
+        return expm1(self._features[place, _CONSTRAINT])
 
-    def votes(self, case: int, place: int) -> tuple[float, int]:
-        """How many incidents of the case's constraint were repaired in this way, and how many there were."""
-        return float(np.expm1(self._slate.candidate_features[place, _CONSTRAINT])), self._witnesses[case][
-            _CONSTRAINT
-        ]
-
-    def for_candidate(self, view: View, case: int, place: int) -> list[Evidence]:
-        candidate, features = self._slate.candidates[place], self._slate.candidate_features[place]
-        templates = self._slate.recall.templates[candidate.rows].tolist()
-        votes, witnesses = np.rint(np.expm1(features[: len(LEVELS)])).tolist(), self._witnesses[case]
-        found = []
-        if votes[_CONSTRAINT]:
-            found.append(Evidence("tenor-past-fixes", (int(votes[_CONSTRAINT]), witnesses[_CONSTRAINT])))
-        if votes[_VALUE] and witnesses[_VALUE] < witnesses[_CONSTRAINT]:
-            found.append(
-                Evidence("tenor-same-value", (int(votes[_VALUE]), witnesses[_VALUE], view.triples[0][2]))
-            )
-        elif votes[_FOCUS]:
-            found.append(Evidence("tenor-same-entity", (int(votes[_FOCUS]), witnesses[_FOCUS], view.focus)))
-        if revision_ids := self._nearest(case, set(templates)):
-            found.append(Evidence("tenor-nearest", (len(revision_ids),), revision_ids))
-        found += self._origin(view, templates)
-        if candidate.repair.add and features[_LORE] >= 0.5:
+    def of(self, place: int) -> list[Evidence]:
+        view, candidate = self._view, self.candidates[place]
+        templates = self._recall.templates[candidate.rows].tolist()
+        votes = _counts(self._features[place])
+        found = [*self._history(votes), *self._nearest(set(templates)), *self._origin(templates)]
+        if candidate.repair.add and self._features[place, _LORE] >= 0.5:
             found.append(Evidence("tenor-similar-entities", (view.focus, *candidate.repair.add[1:])))
         found += _comparison(view, candidate)
         if candidate.guess:
             found.append(candidate.guess.evidence)
         return found or [Evidence("tenor-other-constraints" if any(votes) else "tenor-faint-likeness")]
 
-    def _nearest(self, case: int, templates: set[int]) -> tuple[int, ...]:
-        memory = self._memory
-        start, end = self._neighbour_starts[case : case + 2]
-        found = []
-        for precedent in self._slate.recall.neighbours.precedents[start:end][:_NEAREST_CONSIDERED].tolist():
-            first, last = memory.explanation_starts[precedent : precedent + 2].tolist()
-            if not templates.isdisjoint(memory.explanations[first:last].tolist()):
-                found.append(int(memory.revision_ids[precedent]))
-                if len(found) == _NEAREST_SHOWN:
-                    break
-        return tuple(found)
+    def _history(self, votes: list[int]) -> Iterator[Evidence]:
+        view, witnesses = self._view, self._witnesses
+        if votes[_CONSTRAINT]:
+            yield Evidence("tenor-past-fixes", (votes[_CONSTRAINT], self.past_fixes))
+        if votes[_VALUE] and witnesses[_VALUE] < self.past_fixes:
+            yield Evidence("tenor-same-value", (votes[_VALUE], witnesses[_VALUE], view.triples[0][2]))
+        elif votes[_FOCUS] and (votes[_FOCUS], witnesses[_FOCUS]) != (votes[_CONSTRAINT], self.past_fixes):
+            yield Evidence("tenor-same-entity", (votes[_FOCUS], witnesses[_FOCUS], view.focus))
 
-    def _origin(self, view: View, templates: list[int]) -> list[Evidence]:
+    def _nearest(self, templates: set[int]) -> Iterator[Evidence]:
+        memory = self._memory
+        starts, explanations = memory.explanation_starts, memory.explanations
+        agreeing = (
+            int(memory.revision_ids[precedent])
+            for precedent in self._neighbours
+            if not templates.isdisjoint(explanations[starts[precedent] : starts[precedent + 1]].tolist())
+        )
+        if revision_ids := tuple(islice(agreeing, _NEAREST_SHOWN)):
+            yield Evidence("tenor-nearest", (len(revision_ids),), revision_ids)
+
+    def _origin(self, templates: list[int]) -> list[Evidence]:
+        view = self._view
         for template in templates:
             kind, *arguments = self._memory.templates[template].split("\t")[2].split(" ", 2)
             if kind == COPY:
-                return [Evidence("tenor-copied", (arguments[1], roles_of(view)[arguments[0]]))]
+                return [Evidence("tenor-copied", (arguments[1], view.roles[arguments[0]]))]
             if kind == LABEL:
-                return [Evidence("tenor-from-label", (roles_of(view)[arguments[0]],))]
+                return [Evidence("tenor-from-label", (view.roles[arguments[0]],))]
             if kind == REWRITE:
                 return [Evidence("tenor-rewritten", (view.triples[0][2],))]
         return []
+
+
+def _counts(features: Floats) -> list[int]:
+    """Both kinds of features begin with the logarithm of a count for each of `LEVELS`."""
+    return [round(expm1(value)) for value in features[: len(LEVELS)].tolist()]
 
 
 def _comparison(view: View, candidate: Candidate) -> list[Evidence]:
@@ -94,6 +100,8 @@ def _comparison(view: View, candidate: Candidate) -> list[Evidence]:
         found.append(Evidence("tenor-page-agrees", (winner, loser)))
     if "linked_back" in ahead:
         found.append(Evidence("tenor-linked-back", (winner, loser)))
+    if "more_precise" in ahead:
+        found.append(Evidence("tenor-more-precise", (winner, loser)))
     if "facts" in ahead and loser in view.case.entities:
         found.append(Evidence("tenor-better-described", (winner, loser)))
     return found

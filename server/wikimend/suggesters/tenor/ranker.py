@@ -3,7 +3,8 @@
 import msgspec
 import numpy as np
 
-from wikimend.suggesters.tenor.tables import Floats, Integers, expand, ranks_in_runs
+from wikimend.suggesters.ragged import Ragged
+from wikimend.suggesters.tenor.tables import Floats, Integers, ranks_in_runs
 
 RANKER_FILE, SETTINGS_FILE = "ranker.onnx", "settings.json"
 
@@ -18,9 +19,9 @@ def ranker_inputs(
     candidate_features: Floats, case_features: Floats, starts: Integers, cases: Integers
 ) -> dict[str, Floats]:
     """The given cases, with their candidates padded to the longest list."""
-    owners, entries = expand(starts, cases)
+    features, owners = Ragged(candidate_features, starts).take(cases)
     places = ranks_in_runs(owners)
     candidates = np.zeros((len(cases), places.max() + 1, candidate_features.shape[1]), np.float32)
     present = np.zeros(candidates.shape[:2], np.float32)
-    candidates[owners, places], present[owners, places] = candidate_features[entries], 1
+    candidates[owners, places], present[owners, places] = features, 1
     return {"candidates": candidates, "present": present, "cases": case_features[cases]}

@@ -8,14 +8,18 @@ import numpy as np
 from msgspec import Struct
 from numpy.typing import NDArray
 
+from wikimend.suggesters.ragged import Ragged
 from wikimend.suggesters.tenor.clues import KINDS, LEVELS, case_clues, entity_clues, level_keys, scoped
 from wikimend.suggesters.tenor.memory import Memory
-from wikimend.suggesters.tenor.tables import Floats, Integers, Table, best_of_each, expand, rarity
+from wikimend.suggesters.tenor.tables import Floats, Integers, Table, best_of_each, ranks_in_runs, rarity
 from wikimend.suggesters.tenor.view import View
 
 MAX_TEMPLATES = 24
 _SHORTLIST = 80
 _NEIGHBOURS = 30
+_LEVELS, _RULES, _LORE, _NEAREST = range(4)  # The sources of votes.
+# The best clue, with three degrees of doubt about small counts; two weighted means of all clues; their
+# naive Bayes odds; and the best clue of each kind.
 _CLUE_VOTES = ("surest", "sure", "purest", "blend", "sharp", "odds", *KINDS)
 
 SUPPORT = (
@@ -25,6 +29,7 @@ SUPPORT = (
     *(f"lore_{name}" for name in _CLUE_VOTES),
     *(f"neighbours_{name}" for name in ("nearest", "soft", "sharp", "sharpest", "rank")),
 )
+# Their sum decides which templates are worth trying on the case.
 _PROMISE = [column for column, name in enumerate(SUPPORT) if not name.endswith(("votes", "odds", *KINDS[1:]))]
 FAMILIARITY = (*(f"{level}_witnesses" for level in LEVELS), "nearest", "fifth_nearest", "known_clues")
 
@@ -120,28 +125,29 @@ def recall(memory: Memory, queries: Sequence[Query]) -> Recall:
     rules = _ClueVotes(memory.rules, [query.clues for query in queries])
     lore = _ClueVotes(memory.lore, [query.lore for query in queries])
     neighbours, known_clues = _find_neighbours(memory, [query.clues for query in queries])
-    voters, entries = expand(memory.explanation_starts, neighbours.precedents)
+    explanations, voters = Ragged(memory.explanations, memory.explanation_starts).take(neighbours.precedents)
     votes = _Votes(
         [
             (levels.queries // len(LEVELS), levels.items),
             (rules.cases, rules.matches.items),
             (lore.cases, lore.matches.items),
-            (neighbours.cases[voters], memory.explanations[entries]),
+            (neighbours.cases[voters], explanations),
         ]
     )
 
     support = np.zeros((len(SUPPORT), len(votes.pairs)), np.float32)
     level = levels.queries % len(LEVELS)
-    support[level, votes.rows[0]] = np.log1p(levels.weights)
-    support[level + len(LEVELS), votes.rows[0]] = levels.weights / (witnesses[levels.queries] + 0.5)
+    support[level, votes.rows[_LEVELS]] = np.log1p(levels.weights)
+    support[level + len(LEVELS), votes.rows[_LEVELS]] = levels.weights / (witnesses[levels.queries] + 0.5)
     usual = support[SUPPORT.index("goal_share")]
-    columns = rules.columns(votes, 1, memory.is_shape, usual) + lore.columns(votes, 2, memory.is_shape, usual)
+    columns = rules.columns(votes, _RULES, memory.is_shape, usual)
+    columns += lore.columns(votes, _LORE, memory.is_shape, usual)
 
     similarities = neighbours.similarities
     ranks = np.arange(len(similarities)) - np.searchsorted(neighbours.cases, neighbours.cases)
-    columns.append(votes.highest(3, similarities[voters]))
+    columns.append(votes.highest(_NEAREST, similarities[voters]))
     for weights in (similarities, similarities**3, (2 * similarities) ** 8, 1 / (ranks + 1) ** 1.5):
-        columns.append(votes.share(3, weights[voters], np.bincount(neighbours.cases, weights, count)))
+        columns.append(votes.share(_NEAREST, weights[voters], np.bincount(neighbours.cases, weights, count)))
     support[2 * len(LEVELS) :] = columns
 
     templates = votes.pairs & 0xFFFFFFFF
@@ -163,19 +169,24 @@ def _find_neighbours(memory: Memory, clues: list[list[int]]) -> tuple[Neighbours
     bounds = np.searchsorted(key_cases[matches.queries], np.arange(count + 1)).tolist()
 
     totals = np.zeros(len(memory.incidents), np.float32)
+    last_seen = np.empty(len(memory.incidents), np.intp)
+    listed = matches.items.astype(np.intp)
     found, scores = [], []
     for start, end in pairwise(bounds):
-        precedents = matches.items[start:end]
+        precedents, places = listed[start:end], np.arange(start, end)
         np.add.at(totals, precedents, products[start:end])
-        precedents = np.unique(precedents)
-        order = np.argsort(-totals[precedents], kind="stable")[:_SHORTLIST]
-        found.append(precedents[order])
-        scores.append(totals[found[-1]])
+        last_seen[precedents] = places
+        precedents = precedents[last_seen[precedents] == places]  # Each once, with no sort.
+        sums = totals[precedents]
         totals[precedents] = 0
+        best = np.argpartition(sums, -_SHORTLIST)[-_SHORTLIST:] if len(sums) > _SHORTLIST else slice(None)
+        found.append(precedents[best])
+        scores.append(sums[best])
     cases = np.repeat(np.arange(count), [len(part) for part in found])
-    precedents, similarities = np.concatenate(found), np.concatenate(scores)
+    order = best_of_each(cases, np.concatenate(scores), _SHORTLIST)
+    precedents, similarities = np.concatenate(found)[order], np.concatenate(scores)[order]
     firsts = np.sort(np.unique(cases << 32 | memory.incidents[precedents], return_index=True)[1])
-    kept = firsts[best_of_each(cases[firsts], similarities[firsts], _NEIGHBOURS)]
+    kept = firsts[ranks_in_runs(cases[firsts]) < _NEIGHBOURS]
     known = np.bincount(key_cases, witnesses > 0, count) / np.bincount(key_cases, minlength=count)
     return Neighbours(cases[kept], precedents[kept], similarities[kept]), known
 

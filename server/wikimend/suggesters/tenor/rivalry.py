@@ -4,10 +4,20 @@ from math import log1p
 
 from rapidfuzz.fuzz import token_set_ratio, token_sort_ratio
 
-from wikimend.repairs.terms import Term, Triple, is_literal, split_literal
+from wikimend.repairs.terms import DATE_TIME, Term, Triple, is_literal, split_literal
 from wikimend.suggesters.tenor.view import INSTANCE_OF, View, item_number, name_of
 
-MERITS = ("age", "facts", "labels", "descriptions", "classified", "on_page", "linked_back", "named_alike")
+MERITS = (
+    "age",
+    "facts",
+    "labels",
+    "descriptions",
+    "classified",
+    "on_page",
+    "linked_back",
+    "named_alike",
+    "more_precise",
+)
 LIKENESS = ("same_name", "same_class", "same_predicates", "id_gap")
 
 
@@ -20,7 +30,9 @@ def contenders(view: View) -> tuple[Term, Term]:
 def advantages(view: View) -> list[float]:
     """For each of `MERITS`, how far the first triple is ahead of the second."""
     first, second = (_merits(view, *side) for side in zip(view.triples, contenders(view), strict=True))
-    return [ours - theirs for ours, theirs in zip(first, second, strict=True)]
+    leads = [ours - theirs for ours, theirs in zip(first, second, strict=True)]
+    one, other = contenders(view)
+    return [*leads, _refines(one, other) - _refines(other, one)]
 
 
 def likeness(view: View) -> list[float]:
@@ -33,6 +45,14 @@ def likeness(view: View) -> list[float]:
         len(first.facts.keys() & second.facts.keys()) / (len(first.facts.keys() | second.facts.keys()) or 1),
         log1p(abs(item_number(terms[0]) - item_number(terms[1]))) / 10,
     ]
+
+
+def _refines(precise: Term, vague: Term) -> bool:
+    """Whether both are dates, and `vague` is just the year or the month of `precise`."""
+    known, unknown, _ = vague.partition("-00T")
+    if not (unknown and precise != vague and precise.endswith(DATE_TIME) and vague.endswith(DATE_TIME)):
+        return False
+    return precise.startswith(known.removesuffix("-00") + "-")
 
 
 def _merits(view: View, triple: Triple, contender: Term) -> list[float]:

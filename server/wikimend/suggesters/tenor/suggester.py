@@ -20,9 +20,11 @@ from wikimend.suggesters.tenor.recall import query_of
 from wikimend.suggesters.tenor.view import view_of
 
 MAX_SUGGESTIONS = 3
-UNSURE = 0.6  # The most that is claimed for a type without enough history.
-_MIN_GUESS = 0.2
 _MIN_ALTERNATIVE = 0.02
+_MAX_FOR_NEW_CONSTRAINT = 0.85
+# For a type of constraint with too little history for the ranker:
+_MAX_ROUGH_CHANCE = 0.6
+_ROUGH_CUT_OFF = 0.2
 _PRIOR_WEIGHT = 2  # The definition counts as this many incidents.
 _BATCH = 128
 
@@ -41,40 +43,16 @@ class Tenor:
     def _suggest(self, cases: list[Case]) -> Iterator[list[Suggestion]]:
         views = [view_of(case) for case in cases]
         slate = draw_up(self._memory, [query_of(view) for view in views])
-        reasons = Reasons(self._memory, slate)
         ranked = self._rank(slate)
-        starts = slate.starts.tolist()
         for number, view in enumerate(views):
-            places = range(starts[number], starts[number + 1])
-            calibrated = view.case.constraint.family in self._settings.ranked_families
-            if calibrated:
-                chances = dict(zip(places, ranked[number], strict=False))
+            reasons = Reasons(self._memory, slate, number, view)
+            if view.case.constraint.family in self._settings.ranked_families:
+                chances = ranked[number][: len(reasons.candidates)]
+                if not reasons.past_fixes:
+                    chances = [min(chance, _MAX_FOR_NEW_CONSTRAINT) for chance in chances]
+                yield _best(reasons, chances, self._settings.cut_off, calibrated=True)
             else:
-                chances = {place: _rough_chance(slate, reasons, number, place) for place in places}
-            best = sorted(places, key=chances.__getitem__, reverse=True)[:MAX_SUGGESTIONS]
-            doubts = []
-            if not reasons.has_history(number):
-                doubts.append(Evidence("tenor-new-constraint"))
-            elif not calibrated:
-                doubts.append(Evidence("tenor-little-history"))
-            # With no history to say otherwise, what the definition asks for is worth showing.
-            guess = slate.candidates[best[0]].guess
-            by_definition = doubts and guess and guess.prior > LAST_RESORT
-            if (
-                chances[best[0]] < (self._settings.cut_off if calibrated else _MIN_GUESS)
-                and not by_definition
-            ):
-                best = []
-            yield [
-                Suggestion(
-                    slate.candidates[place].repair,
-                    chances[place],
-                    (*doubts, *reasons.for_candidate(view, number, place)),
-                    calibrated,
-                )
-                for place in best
-                if place == best[0] or chances[place] >= _MIN_ALTERNATIVE
-            ]
+                yield _best(reasons, _rough_chances(reasons), _ROUGH_CUT_OFF, calibrated=False)
 
     def _rank(self, slate: Slate) -> list[list[float]]:
         if self._ranker is None:
@@ -85,9 +63,30 @@ class Tenor:
         return chances
 
 
-def _rough_chance(slate: Slate, reasons: Reasons, case: int, place: int) -> float:
-    """The definition's own weight, moved by what few repairs the constraint has had."""
-    guess = slate.candidates[place].guess
-    votes, witnesses = reasons.votes(case, place)
-    share = (votes + _PRIOR_WEIGHT * (guess.prior if guess else 0)) / (witnesses + _PRIOR_WEIGHT)
-    return min(share, UNSURE)
+def _best(reasons: Reasons, chances: list[float], cut_off: float, calibrated: bool) -> list[Suggestion]:
+    first, *others = sorted(range(len(chances)), key=chances.__getitem__, reverse=True)[:MAX_SUGGESTIONS]
+    doubts = []
+    if not reasons.past_fixes:
+        doubts.append(Evidence("tenor-new-constraint"))
+    elif not calibrated:
+        doubts.append(Evidence("tenor-little-history"))
+    # With little history to say otherwise, what the definition asks for is worth showing.
+    by_definition = doubts and reasons.candidates[first].prior > LAST_RESORT
+    if chances[first] < cut_off and not by_definition:
+        return []
+    return [
+        Suggestion(
+            reasons.candidates[place].repair, chances[place], (*doubts, *reasons.of(place)), calibrated
+        )
+        for place in (first, *(other for other in others if chances[other] >= _MIN_ALTERNATIVE))
+    ]
+
+
+def _rough_chances(reasons: Reasons) -> list[float]:
+    """The definition's own weights, moved by what few repairs the constraint has had."""
+    shares = [
+        (reasons.votes(place) + _PRIOR_WEIGHT * candidate.prior) / (reasons.past_fixes + _PRIOR_WEIGHT)
+        for place, candidate in enumerate(reasons.candidates)
+    ]
+    excess = max(1, sum(shares), max(shares) / _MAX_ROUGH_CHANCE)
+    return [min(share / excess, _MAX_ROUGH_CHANCE) for share in shares]

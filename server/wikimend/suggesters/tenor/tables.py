@@ -6,7 +6,9 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-Integers: TypeAlias = NDArray[np.integer[Any]]
+from wikimend.suggesters.ragged import Ragged
+
+Integers: TypeAlias = NDArray[np.signedinteger[Any]]
 Floats: TypeAlias = NDArray[np.floating[Any]]
 
 
@@ -36,15 +38,9 @@ class Table:
         known = known[self.keys[places[known]] == keys[known]]
         places = places[known]
         witnesses[known] = self.witnesses[places]
-        owners, entries = expand(self.starts, places)
-        return witnesses, Matches(known[owners], self.items[entries], self.weights[entries])
-
-
-def expand(starts: Integers, rows: Integers) -> tuple[Integers, Integers]:
-    """For some rows of a ragged array: each element's place in `rows`, and its place in the array."""
-    lengths = starts[rows + 1] - starts[rows]
-    owners = np.repeat(np.arange(len(rows)), lengths)
-    return owners, np.arange(len(owners)) + (starts[rows] - np.cumsum(lengths) + lengths)[owners]
+        items, owners = Ragged(self.items, self.starts).take(places)
+        weights, _ = Ragged(self.weights, self.starts).take(places)
+        return witnesses, Matches(known[owners], items, weights)
 
 
 def ranks_in_runs(groups: Integers) -> Integers:

@@ -44,16 +44,6 @@ _REWRITES: dict[str, Callable[[str], str]] = {
 }
 
 
-def roles_of(view: View) -> dict[str, Term]:
-    roles = {"?focus": view.focus, "?partner": view.partner}
-    if view.rival:
-        roles["?rival"] = view.rival
-    if view.wanted:
-        roles["?wanted"] = view.wanted
-    roles["?predicate"] = view.triples[0][1]
-    return roles
-
-
 def explain(view: View, repair: Repair) -> list[str]:
     """The templates that give `repair` in this view, with its shape first. None do if it is out of reach."""
     if repair.delete and repair.delete not in view.triples:
@@ -62,7 +52,7 @@ def explain(view: View, repair: Repair) -> list[str]:
     if repair.add is None:
         return [shape]
     value = repair.add[2]
-    if role := _role(view, value):
+    if role := view.role_of.get(value):
         return [shape, shape.replace(ANY, role)]
     sources = list(_recipes(view, value))[:_MAX_RECIPES]
     # A blank node stands for "unknown value" in one statement only.
@@ -78,7 +68,7 @@ def shape_of(view: View, repair: Repair) -> str:
     if repair.add is None:
         return f"\t\t\t{deleted}"
     subject, predicate, _ = repair.add
-    return f"{_role(view, subject) or subject}\t{_role(view, predicate) or predicate}\t{ANY}\t{deleted}"
+    return f"{view.role_of.get(subject, subject)}\t{view.role_of.get(predicate, predicate)}\t{ANY}\t{deleted}"
 
 
 def is_portable(template: str) -> bool:
@@ -90,7 +80,7 @@ def is_recipe(template: str) -> bool:
     return template.split("\t")[2].startswith((COPY, LABEL, REWRITE))
 
 
-def instantiate(template: str, view: View, roles: dict[str, Term]) -> Repair | None:
+def instantiate(template: str, view: View) -> Repair | None:
     """`None` if the view lacks what the template needs, or if the repair would add nothing new."""
     subject, predicate, value, deleted = template.split("\t")
     if deleted and int(deleted) >= len(view.triples):
@@ -98,9 +88,9 @@ def instantiate(template: str, view: View, roles: dict[str, Term]) -> Repair | N
     delete = view.triples[int(deleted)] if deleted else None
     if not subject:
         return Repair(None, delete)
-    subject, predicate = roles.get(subject, subject), roles.get(predicate, predicate)
+    subject, predicate = view.roles.get(subject, subject), view.roles.get(predicate, predicate)
     if value[0] == "?":
-        value = roles.get(value) or _follow(value, view, roles)
+        value = view.roles.get(value) or _follow(value, view)
     add = subject, predicate, value
     if not value or not subject.startswith(ENTITY_PREFIX) or predicate[0] == "?" or view.has(add):
         return None
@@ -114,13 +104,9 @@ def rewrites_of(term: Term) -> Iterator[tuple[str, Term]]:
             yield name, rewritten
 
 
-def _role(view: View, term: Term) -> str | None:
-    return next((role for role, played_by in roles_of(view).items() if played_by == term), None)
-
-
 def _recipes(view: View, value: Term) -> Iterator[str]:
     text, suffix = split_literal(value) if is_literal(value) else ("", "")
-    for role, term in roles_of(view).items():
+    for role, term in view.roles.items():
         entity = view.entity(term)
         if text and (name := name_of(entity)):
             forms = {"whole": name} | {form: rewrite(name) for form, rewrite in _REWRITES.items()}
@@ -134,14 +120,14 @@ def _recipes(view: View, value: Term) -> Iterator[str]:
             yield f"{REWRITE} {name}"
 
 
-def _follow(recipe: str, view: View, roles: dict[str, Term]) -> Term:
+def _follow(recipe: str, view: View) -> Term:
     """The recipe's value, or "" where it has none."""
     kind, *arguments = recipe.split(" ", 3)
     if kind == COPY:
-        return min(view.entity(roles.get(arguments[0])).facts.get(arguments[1], ()), default="")
+        return min(view.entity(view.roles.get(arguments[0])).facts.get(arguments[1], ()), default="")
     if kind == LABEL:
         role, form, suffix = arguments
-        text = _REWRITES.get(form, str)(name_of(view.entity(roles.get(role))))
+        text = _REWRITES.get(form, str)(name_of(view.entity(view.roles.get(role))))
         return text and literal_term(text, suffix)
     if kind == REWRITE:
         return _rewrite(arguments[0], view.triples[0][2])

@@ -22,6 +22,8 @@ class View(Struct, frozen=True, gc=False):
     rival: Term | None  # What tells the second triple from the first.
     wanted: Term | None  # The predicate of the statement that would satisfy the constraint, if known.
     goal: str  # Constraints with the same goal share what is learned about them.
+    roles: dict[str, Term]  # The terms above, by the names that templates give them.
+    role_of: dict[Term, str]  # A term's first role.
 
     @property
     def lore_scope(self) -> tuple[Term, str] | None:
@@ -58,7 +60,16 @@ def view_of(case: Case) -> View:
         goal = wanted
     else:
         goal = f"{family} {constraint.predicate}"
-    return View(case, triples, focus, partner, rival, wanted, goal)
+    cast = {
+        "?focus": focus,
+        "?partner": partner,
+        "?rival": rival,
+        "?wanted": wanted,
+        "?predicate": triples[0][1],
+    }
+    roles = {role: term for role, term in cast.items() if term}
+    role_of = {term: role for role, term in reversed(roles.items())}
+    return View(case, triples, focus, partner, rival, wanted, goal, roles, role_of)
 
 
 def item_number(term: Term) -> int:
