@@ -1,16 +1,30 @@
 <script setup lang="ts">
-import { CdxIcon } from '@wikimedia/codex';
-import { cdxIconUserAvatar } from '@wikimedia/codex-icons';
+import { computed } from 'vue';
+import { useRoute, useRouter } from 'vue-router';
 
-import { api } from './api/client';
-import { useLoaded } from './api/loading';
+import { useAccount } from './account/account';
+import AccountCorner from './account/AccountCorner.vue';
+import MissingRole from './account/MissingRole.vue';
+import SessionEnded from './account/SessionEnded.vue';
+import SignInPage from './account/SignInPage.vue';
+import LoadError from './components/LoadError.vue';
 import SaveProblems from './components/SaveProblems.vue';
 import { useFilters } from './filters';
 import { t } from './i18n';
 import logo from './logo.svg';
 
-const { data: site } = useLoaded(api.site);
+const route = useRoute();
+const pages = useRouter().options.routes;
+const { account, user, error, has, load } = useAccount();
 const { query } = useFilters();
+
+const tabs = computed(() =>
+  pages
+    .filter(({ meta }) => meta?.tab && has(...(meta.roles ?? [])) && (meta.tab !== 'with-sign-in' || account.value?.sign_in_url))
+    .map(({ name }) => String(name)),
+);
+
+void load();
 </script>
 
 <template>
@@ -20,9 +34,9 @@ const { query } = useFilters();
         <img :src="logo" alt="" width="28" height="28">
         <span>{{ t('app-name') }}</span>
       </RouterLink>
-      <nav :aria-label="t('nav-label')">
+      <nav v-if="tabs.length && !route.meta.inPopup" :aria-label="t('nav-label')">
         <RouterLink
-          v-for="name in ['queue', 'review', 'agreement']"
+          v-for="name in tabs"
           :key="name"
           :to="{ name, query, params: name === 'review' ? { id: $route.params.id ?? '' } : {} }"
           :class="{ current: $route.name === name }"
@@ -30,14 +44,18 @@ const { query } = useFilters();
           {{ t(`nav-${name}`) }}
         </RouterLink>
       </nav>
-      <span v-if="site" class="curator subtle" :title="t('curator-hint')">
-        <CdxIcon :icon="cdxIconUserAvatar" size="small" /> <bdi>{{ site.curator }}</bdi>
-      </span>
+      <AccountCorner class="corner" />
     </div>
   </header>
   <main>
+    <LoadError v-if="error" :message="error" @retry="load" />
+    <SessionEnded />
     <SaveProblems />
-    <RouterView />
+    <template v-if="account">
+      <RouterView v-if="!route.meta.roles || has(...route.meta.roles)" />
+      <MissingRole v-else-if="user" :needed="route.meta.roles[0]" />
+      <SignInPage v-else />
+    </template>
   </main>
 </template>
 
@@ -59,14 +77,20 @@ main {
 
 .bar,
 .brand,
-.curator,
 nav {
   display: flex;
   align-items: center;
   gap: 0.5rem;
 }
 
+.bar,
+nav {
+  flex-wrap: wrap;
+  row-gap: 0;
+}
+
 .brand {
+  min-height: 3rem;
   margin-inline-end: var(--gutter);
   color: var(--color-emphasized);
   font: 1.35rem 'Linux Libertine', Georgia, serif;
@@ -82,26 +106,24 @@ nav a.current {
   font-weight: bold;
 }
 
-.curator {
+.corner {
   margin-inline-start: auto;
 }
 
-@media (max-width: 560px) {
-  .curator {
-    display: none;
-  }
-
+@media (max-width: 760px) {
   .brand {
     margin-inline-end: auto;
     font-size: 1.1rem;
   }
 
   nav {
+    order: 1;
+    width: 100%;
     gap: 0;
   }
 
   nav a {
-    padding-inline: 0.4rem;
+    padding: 0.6rem 0.4rem;
   }
 }
 </style>

@@ -1,20 +1,40 @@
 import './style.css';
 
 import { createApp } from 'vue';
-import { createRouter, createWebHistory } from 'vue-router';
+import { createRouter, createWebHistory, type RouteMeta } from 'vue-router';
 
+import type { Role } from './account/account';
+import ConnectPage from './account/ConnectPage.vue';
+import PeoplePage from './account/PeoplePage.vue';
+import SignInPage from './account/SignInPage.vue';
 import App from './App.vue';
 import { t } from './i18n';
 import QueuePage from './queue/QueuePage.vue';
 import ReviewPage from './review/ReviewPage.vue';
 import AgreementPage from './study/AgreementPage.vue';
 
+declare module 'vue-router' {
+  interface RouteMeta {
+    /** Any one of them opens the page. The server checks for itself. */
+    roles?: [Role, ...Role[]];
+    tab?: 'always' | 'with-sign-in';
+    inPopup?: boolean;
+  }
+}
+
+function tabFor(...roles: [Role, ...Role[]]): RouteMeta {
+  return { roles, tab: 'always' };
+}
+
 const router = createRouter({
   history: createWebHistory(),
   routes: [
-    { name: 'queue', path: '/', component: QueuePage },
-    { name: 'review', path: '/review/:id(\\d+)?', component: ReviewPage },
-    { name: 'agreement', path: '/agreement', component: AgreementPage },
+    { name: 'queue', path: '/', component: QueuePage, meta: tabFor('curator', 'researcher') },
+    { name: 'review', path: '/review/:id(\\d+)?', component: ReviewPage, meta: tabFor('curator') },
+    { name: 'agreement', path: '/agreement', component: AgreementPage, meta: tabFor('researcher') },
+    { name: 'people', path: '/people', component: PeoplePage, meta: { roles: ['admin'], tab: 'with-sign-in' } },
+    { name: 'connect', path: '/connect', component: ConnectPage, meta: { roles: ['curator'], inPopup: true } },
+    { name: 'sign-in', path: '/sign-in', component: SignInPage },
   ],
   scrollBehavior: (to, from, saved) => saved ?? (to.path !== from.path && { top: 0 }),
 });
@@ -22,4 +42,5 @@ router.afterEach((to) => {
   document.title = t('page-title', t(`nav-${String(to.name)}`));
 });
 
-createApp(App).use(router).mount('#app');
+const app = createApp(App).use(router);
+void router.isReady().then(() => app.mount('#app'));

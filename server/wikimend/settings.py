@@ -55,6 +55,8 @@ class Settings(BaseSettings):
             raise WikimendError("\n".join(problems)) from None
         except SettingsError as error:
             raise WikimendError(f"A WIKIMEND_ variable cannot be read: {error}.") from None
+        if self.sign_in.uses_oauth and self.wiki.is_wikimedia and not self.wiki.contact:
+            raise WikimendError(f"Signing in at {self.wiki.host} also needs WIKIMEND_WIKI__CONTACT.")
 
 
 def _variable(location: tuple[int | str, ...]) -> str:

@@ -2,6 +2,7 @@ import pytest
 
 from tests.app.curator import Curator
 from tests.app.scripted import ScriptedModel
+from tests.loopback_wiki import LoopbackWiki
 from wikimend.curation.intake import Intake
 from wikimend.curation.wikis import Wiki
 from wikimend.db.connection import open_database
@@ -11,7 +12,8 @@ from wikimend.web.app import create_app
 
 @pytest.fixture
 def settings(tmp_path):
-    return Settings(home=tmp_path / "home", curator="Ada")
+    with LoopbackWiki() as wiki:
+        yield Settings(home=tmp_path / "home", curator="Ada", wiki=wiki.settings())
 
 
 @pytest.fixture

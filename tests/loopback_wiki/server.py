@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import parse_qsl, urlsplit
 
+from tests.loopback_wiki.oauth import OAuth
 from tests.loopback_wiki.pages import Pages
 from tests.loopback_wiki.query_service import Graphs
 from tests.loopback_wiki.read_api import ACTIONS, RefusalError
@@ -35,6 +36,7 @@ class LoopbackWiki(Pages):
 
     def __init__(self, **namespaces):
         super().__init__(**namespaces)
+        self.oauth = OAuth()
         self.requests = []
         self.next_replies = []  # Sent, in order, before the wiki answers for itself again.
         self.intercept = lambda request: None  # May block, or return a Reply to send instead.
@@ -79,6 +81,8 @@ class LoopbackWiki(Pages):
         with self.lock:
             if request.path == "/w/api.php":
                 return self._api(dict(request.parameters))
+            if request.path.startswith("/w/rest.php/oauth2/"):
+                return self.oauth.answer(request)
             if request.path.startswith("/sparql/"):
                 return self._sparql(request.path.removeprefix("/sparql/"), request.parameters["query"])
         return Reply(404, "<html>Not found</html>")

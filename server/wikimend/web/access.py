@@ -52,9 +52,9 @@ def optional_user() -> User | None:
 
 
 def current_user() -> User:
-    if user := optional_user():
-        return user
-    abort(401, "You are not signed in, or your session has ended. Sign in, then try again.")
+    if (user := optional_user()) is None:
+        abort(401, "You are not signed in, or your session has ended. Sign in, then try again.")
+    return user
 
 
 def current_rule() -> Rule:

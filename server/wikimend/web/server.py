@@ -27,8 +27,8 @@ def serve(settings: Settings, host: str, port: int, on_ready: Callable[[str], ob
     """Blocks until stopped. `on_ready` gets the app's address once it can be opened. Port 0 picks one."""
     if not (is_loopback(host) or settings.sign_in.uses_oauth):
         raise WikimendError(
-            f"Without sign-in, wikimend listens only on this machine, not on {host}. Set up OAuth "
-            "(WIKIMEND_SIGN_IN__CLIENT_ID; see docs/admins.md), or forward the port with `ssh -L`."
+            f"wikimend has no sign-in set up, so it listens only on this machine, not on {host}. "
+            "Set up OAuth (see docs/admins.md), or forward the port with `ssh -L`."
         )
     app = create_app(settings)
     is_ipv6 = ":" in host
