@@ -1,43 +1,48 @@
 import Banana from 'banana-i18n';
 
-const LOCALE = 'en';
-
-const files = import.meta.glob<Record<string, string>>('../messages/*/en.json', {
-  eager: true,
-  import: 'default',
-});
-const messages: Record<string, string> = Object.assign({}, ...Object.values(files));
-const banana = new Banana(LOCALE, { messages });
+import { locale, messages } from './language';
 
 // A private-use character marks where an argument goes, so that data never meets the message parser.
 const SLOT = '\uE000';
+const MAX_REMEMBERED = 5000;
+
+const [own, english] = [locale, 'en'].map((code) => new Banana(code, { messages: { ...messages[code] } })) as [Banana, Banana];
+// Parsing a message costs far more than drawing it.
+const remembered = new Map<string, string[]>();
 
 export function hasMessage(key: string): boolean {
-  return Object.hasOwn(messages, key);
+  return Object.hasOwn(messages['en'] ?? {}, key);
+}
+
+function word(key: string, slots: (string | number)[]): string {
+  if (Object.hasOwn(messages[locale] ?? {}, key)) return own.i18n(key, ...slots);
+  const text = english.i18n(key, ...slots);
+  // Isolated, English keeps its punctuation in place in a right-to-left page.
+  return globalThis.document?.dir === 'rtl' ? `\u2066${text}\u2069` : text;
 }
 
 /** A message as pieces of text, with its arguments between them. Numbers can steer PLURAL. */
 export function messageParts<T>(key: string, args: readonly (T | number)[]): (T | string)[] {
   const slots = args.map((argument, index) => (typeof argument === 'number' ? argument : SLOT + index + SLOT));
-  return banana
-    .i18n(key, ...slots)
-    .split(SLOT)
-    .map((piece, index) => (index % 2 ? (args[Number(piece)] as T) : piece));
+  const name = `${key} ${slots.join(' ')}`;
+  const pieces = remembered.get(name) ?? word(key, slots).split(SLOT);
+  if (remembered.size < MAX_REMEMBERED) remembered.set(name, pieces);
+  return pieces.map((piece, index) => (index % 2 ? (args[Number(piece)] as T) : piece));
 }
 
 export function t(key: string, ...args: (string | number)[]): string {
   return messageParts(key, args).join('');
 }
 
-export const formatCount = new Intl.NumberFormat(LOCALE).format;
-export const formatShare = new Intl.NumberFormat(LOCALE, { style: 'percent' }).format;
-export const formatScore = new Intl.NumberFormat(LOCALE, {
+export const formatCount = new Intl.NumberFormat(locale).format;
+export const formatShare = new Intl.NumberFormat(locale, { style: 'percent' }).format;
+export const formatScore = new Intl.NumberFormat(locale, {
   minimumFractionDigits: 2,
   maximumFractionDigits: 2,
 }).format;
 
-const dateTime = new Intl.DateTimeFormat(LOCALE, { dateStyle: 'medium', timeStyle: 'short' });
-const lists = { and: new Intl.ListFormat(LOCALE), or: new Intl.ListFormat(LOCALE, { type: 'disjunction' }) };
+const dateTime = new Intl.DateTimeFormat(locale, { dateStyle: 'medium', timeStyle: 'short' });
+const lists = { and: new Intl.ListFormat(locale), or: new Intl.ListFormat(locale, { type: 'disjunction' }) };
 
 export function formatTime(unixSeconds: number): string {
   return dateTime.format(unixSeconds * 1000);
