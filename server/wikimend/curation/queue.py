@@ -26,7 +26,7 @@ _COMMON_CLASS = 3000
 
 class Filters(BaseModel, frozen=True):
     status: Status | Literal["any"] = Field("open", description="`skipped` means by you, and is not `open`.")
-    wiki: int | None = Field(None, description="A wiki's id.")
+    wiki: int | None = Field(None, ge=0, lt=2**31, description="A wiki's id.")
     type: str | None = Field(None, description="A constraint type, such as `valueType`.")
     property: str | None = Field(None, description="A property's id.")
     instance_of: str | None = Field(None, description="The id of a class that the item names with P31.")
@@ -58,6 +58,9 @@ class Place(NamedTuple):
 
     position: int
     violation_id: int
+
+    def __str__(self) -> str:
+        return f"{self.position}_{self.violation_id}"
 
 
 @dataclass(frozen=True)

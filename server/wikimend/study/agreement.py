@@ -11,6 +11,8 @@ from sqlalchemy.orm import Session, aliased
 from wikimend.db.schema import DecisionRow, FacetRow, VerdictRow, ViolationRow, WikiRow
 
 _Z_95 = NormalDist().inv_cdf(0.975)
+_JUDGED = ("accepted", "rejected", "not_chosen", "own_fix", "data_right", "constraint_wrong", "duplicates")
+_NOT_JUDGED = ("unsure", "later_accepted", "no_suggestion", "skipped")
 
 
 class AgreementRow(BaseModel):
@@ -18,10 +20,15 @@ class AgreementRow(BaseModel):
     system: str
     title: str
     constraint_type: str | None = Field(description="Null for all types together.")
-    judged: int = Field(description="First suggestions that were accepted, rejected or not chosen.")
+    judged: int = Field(description="First suggestions with any outcome but a skip or `unsure`.")
     accepted: int
     rejected: int
     not_chosen: int = Field(description="Another repair was accepted.")
+    own_fix: int = Field(description="The curator made another repair, of their own.")
+    data_right: int = Field(description="The curator found that the data is right.")
+    constraint_wrong: int = Field(description="The curator found that the constraint is wrong.")
+    duplicates: int = Field(description="The curator found that the items are duplicates.")
+    unsure: int = Field(description="Times that a curator was unsure.")
     later_accepted: int = Field(description="The system's second or third suggestion was accepted.")
     no_suggestion: int = Field(description="Decided cases for which the system offered nothing.")
     skipped: int = Field(description="Times that a case was skipped.")
@@ -72,7 +79,7 @@ def wilson_interval(successes: int, trials: int) -> tuple[float, float]:
 
 
 def _row(wiki: str, system: str, title: str, constraint_type: str, counts: Counter[str]) -> AgreementRow:
-    judged = counts["accepted"] + counts["rejected"] + counts["not_chosen"]
+    judged = sum(counts[outcome] for outcome in _JUDGED)
     low, high = wilson_interval(counts["accepted"], judged) if judged else (None, None)
     return AgreementRow(
         wiki=wiki,
@@ -80,12 +87,7 @@ def _row(wiki: str, system: str, title: str, constraint_type: str, counts: Count
         title=title,
         constraint_type=constraint_type or None,
         judged=judged,
-        accepted=counts["accepted"],
-        rejected=counts["rejected"],
-        not_chosen=counts["not_chosen"],
-        later_accepted=counts["later_accepted"],
-        no_suggestion=counts["no_suggestion"],
-        skipped=counts["skipped"],
+        **{outcome: counts[outcome] for outcome in (*_JUDGED, *_NOT_JUDGED)},
         acceptance=counts["accepted"] / judged if judged else None,
         acceptance_low=low,
         acceptance_high=high,

@@ -9,6 +9,7 @@ import msgspec
 from sqlalchemy import exists, select
 from sqlalchemy.orm import Session, aliased
 
+from wikimend.curation.history import REPAIRING, own_repair
 from wikimend.curation.snapshots import ScoredCase, load_scored
 from wikimend.db.schema import DecisionRow, VerdictRow, ViolationRow, WikiRow
 from wikimend.repairs.repair import Repair
@@ -36,6 +37,8 @@ class ExportedDecision(NamedTuple):
     other_statement: str
     add: str
     delete: str
+    duplicate_of: str | None
+    note: str | None
     accepted_systems: str
     rejected_systems: str
     not_chosen_systems: str
@@ -95,7 +98,7 @@ def _exported(
         return " ".join(sorted({verdict.system for verdict in verdicts if verdict.outcome == outcome}))
 
     repairs = (offer.suggestion.repair for offer in scored.offers if offer.repair_key == decision.repair_key)
-    repair = next(repairs, Repair())
+    repair = own_repair(decision) or next(repairs, Repair())
     recorded = scored.recorded
     return ExportedDecision(
         decision_id=decision.id,
@@ -114,10 +117,12 @@ def _exported(
         other_statement=" ".join(map(_spelled, scored.triples[1:])),
         add=_spelled(repair.add),
         delete=_spelled(repair.delete),
+        duplicate_of=decision.duplicate_id,
+        note=decision.note,
         accepted_systems=systems("accepted"),
         rejected_systems=systems("rejected"),
         not_chosen_systems=systems("not_chosen"),
-        matches_recorded=repair == recorded.repair if recorded and decision.action == "accept" else None,
+        matches_recorded=repair == recorded.repair if recorded and decision.action in REPAIRING else None,
         saw_recorded=closed_before if recorded else None,
         model_version=decision.model_version,
         shown=_shown(scored, verdicts),

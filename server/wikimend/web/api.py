@@ -2,9 +2,10 @@
 
 from collections.abc import Callable, Iterator
 from importlib.metadata import version
+from typing import Any
 
 import flask
-from flask import Blueprint, current_app, stream_with_context
+from flask import Blueprint, stream_with_context
 from pydantic import Field
 from spectree import Response, SpecTree
 from sqlalchemy.orm import Session
@@ -12,12 +13,15 @@ from sqlalchemy.orm import Session
 from wikimend.curation.decisions import DecisionRequest, decide
 from wikimend.curation.labels import load_labels, preferred
 from wikimend.curation.queue import Filters, Place, commonest, count_violations, list_violations
+from wikimend.curation.saved import item_list_size
+from wikimend.curation.tally import TopicKind
 from wikimend.curation.wikis import all_wikis
 from wikimend.study.agreement import agreement
 from wikimend.study.export import agreement_csv, decisions_csv
 from wikimend.web import schemas
-from wikimend.web.access import allow
+from wikimend.web.access import allow, current_user
 from wikimend.web.database import session
+from wikimend.web.naming import reader_language
 from wikimend.web.presenting import case_view, summaries
 from wikimend.web.problems import refuse_invalid_request
 
@@ -33,21 +37,37 @@ spec = SpecTree(
     nested_naming_strategy=lambda _parent, child: child,
 )
 
-_PLACE = r"^[0-9]{1,15}_[0-9]{1,9}$"
-_CASE = "/violations/<int(max=2147483647):violation_id>"
+PLACE = r"^[0-9]{1,15}_[0-9]{1,9}$"
+CASE = "/violations/<int(max=2147483647):violation_id>"
 
 
 class PageQuery(Filters, frozen=True):
     limit: int = Field(25, ge=1, le=200)
-    after: str | None = Field(None, pattern=_PLACE, description="A violation's `place`.")
-    before: str | None = Field(None, pattern=_PLACE, description="A violation's `place`.")
+    after: str | None = Field(None, pattern=PLACE, description="A violation's `place`.")
+    before: str | None = Field(None, pattern=PLACE, description="A violation's `place`.")
+
+
+def parse_place(text: str | None) -> Place | None:
+    return Place(*map(int, text.split("_"))) if text else None
+
+
+def document() -> dict[str, Any]:
+    """The OpenAPI document, with the downloads that spectree does not see."""
+    table = {"200": {"description": "OK", "content": {"text/csv": {"schema": {"type": "string"}}}}}
+    downloads = {
+        f"/api/{name}.csv": {
+            "get": {"summary": view.__doc__, "operationId": view.__name__, "responses": table}
+        }
+        for name, view in (("agreement", agreement_download), ("decisions", decisions_download))
+    }
+    return spec.spec | {"paths": spec.spec["paths"] | downloads}
 
 
 # `spec.register` would also add documentation pages, which load scripts from other sites.
 @routes.get("/openapi.json")
 @allow("anyone")
 def openapi_document() -> flask.Response:
-    return flask.jsonify(spec.spec)
+    return flask.jsonify(document())
 
 
 @routes.get("/site")
@@ -56,7 +76,7 @@ def openapi_document() -> flask.Response:
 def site() -> schemas.Site:
     """Who decides, and the wikis in the queue."""
     wikis = [schemas.WikiView.model_validate(wiki, from_attributes=True) for wiki in all_wikis(session())]
-    return schemas.Site(curator=current_app.config["CURATOR"], wikis=wikis)
+    return schemas.Site(curator=current_user().name, wikis=wikis)
 
 
 @routes.get("/violations")
@@ -64,12 +84,12 @@ def site() -> schemas.Site:
 @spec.validate(resp=Response(HTTP_200=schemas.ViolationPage))
 def violations(query: PageQuery) -> schemas.ViolationPage:
     """A page of the queue, likeliest repairs first."""
-    after, before = (
-        Place(*map(int, text.split("_"))) if text else None for text in (query.after, query.before)
-    )
-    found = list_violations(session(), query, current_app.config["CURATOR"], query.limit + 1, after, before)
+    after, before = parse_place(query.after), parse_place(query.before)
+    found = list_violations(session(), query, current_user().name, query.limit + 1, after, before)
     page = found[-query.limit :] if before else found[: query.limit]
-    return schemas.ViolationPage(violations=summaries(session(), page), has_more=len(found) > query.limit)
+    return schemas.ViolationPage(
+        violations=summaries(session(), page, current_user().name), has_more=len(found) > query.limit
+    )
 
 
 @routes.get("/counts")
@@ -77,8 +97,9 @@ def violations(query: PageQuery) -> schemas.ViolationPage:
 @spec.validate(resp=Response(HTTP_200=schemas.CountsView))
 def counts(query: Filters) -> schemas.CountsView:
     """How many violations pass the filters. Each breakdown ignores its own filter."""
-    return schemas.CountsView.model_validate(
-        count_violations(session(), query, current_app.config["CURATOR"]), from_attributes=True
+    found = count_violations(session(), query, current_user().name)
+    return schemas.CountsView(
+        **vars(found), listed_items=item_list_size(session(), query.items) if query.items else None
     )
 
 
@@ -87,30 +108,40 @@ def counts(query: Filters) -> schemas.CountsView:
 @spec.validate(resp=Response(HTTP_200=schemas.PropertyCounts))
 def properties(query: Filters) -> schemas.PropertyCounts:
     """The properties with most violations. `search` is for their id or label; `property` is ignored."""
-    counted = commonest(session(), "property", query)
+    return schemas.PropertyCounts(properties=_topics("property", query))
+
+
+@routes.get("/classes")
+@allow("curator", "researcher")
+@spec.validate(resp=Response(HTTP_200=schemas.ClassCounts))
+def classes(query: Filters) -> schemas.ClassCounts:
+    """The classes whose instances have most violations. `search` is for their id or label."""
+    return schemas.ClassCounts(classes=_topics("class", query))
+
+
+def _topics(kind: TopicKind, query: Filters) -> list[schemas.TopicCount]:
+    counted, language = commonest(session(), kind, query), reader_language()
     labels: dict[str, dict[str, str]] = {}
     for wiki in all_wikis(session()):
         if query.wiki in (None, wiki.id):
             labels |= load_labels(session(), wiki.id, counted.keys() - labels.keys())
-    return schemas.PropertyCounts(
-        properties=[
-            schemas.PropertyCount(
-                id=name, label=(preferred(labels.get(name, {})) or ("", name))[1], violations=count
-            )
-            for name, count in counted.items()
-        ]
-    )
+    return [
+        schemas.TopicCount(
+            id=name, label=(preferred(labels.get(name, {}), language) or ("", name))[1], violations=count
+        )
+        for name, count in counted.items()
+    ]
 
 
-@routes.get(_CASE)
+@routes.get(CASE)
 @allow("curator", "researcher")
 @spec.validate(resp=Response(HTTP_200=schemas.CaseView, HTTP_404=schemas.Problem))
 def case(violation_id: int) -> schemas.CaseView:
     """One violation, with its entities and each system's suggestions."""
-    return case_view(session(), violation_id)
+    return case_view(session(), violation_id, current_user().name)
 
 
-@routes.post(f"{_CASE}/decisions")
+@routes.post(f"{CASE}/decisions")
 @allow("curator")
 @spec.validate(
     resp=Response(
@@ -123,8 +154,8 @@ def case(violation_id: int) -> schemas.CaseView:
 )
 def record_decision(violation_id: int, json: DecisionRequest) -> schemas.CaseView:
     """Record a decision, and answer with the case as it then stands. No wiki is edited."""
-    decide(session(), violation_id, current_app.config["CURATOR"], json)
-    return case_view(session(), violation_id)
+    decide(session(), violation_id, current_user().name, json, may_overrule=current_user().has("admin"))
+    return case_view(session(), violation_id, current_user().name)
 
 
 @routes.get("/agreement")

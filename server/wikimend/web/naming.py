@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from typing import Literal
 from urllib.parse import unquote
 
+from flask import has_request_context, request
 from sqlalchemy.orm import Session
 
 from wikimend.curation.labels import load_labels, preferred
@@ -31,6 +32,15 @@ _POINT = re.compile(r"POINT\((\S+) (\S+)\)")
 _WEB_ADDRESS = re.compile(r"https?://", re.IGNORECASE)
 _COMMONS_FILE = re.compile(r"https?://commons\.wikimedia\.org/wiki/Special:FilePath/(.+)")
 _UNKNOWN_VALUE = re.compile(r"_:|<[^>]*/\.well-known/genid/")
+_LANGUAGE = re.compile(r"[a-z]{2,3}(-[a-z0-9]{1,8}){0,3}")
+
+
+def reader_language() -> str:
+    """As named by a `uselang` parameter, by the app's language picker, or by the browser."""
+    if not has_request_context():
+        return "en"
+    named = (request.args.get("uselang"), request.cookies.get("language"), request.accept_languages.best)
+    return next((code.lower() for code in named if code and _LANGUAGE.fullmatch(code.lower())), "en")
 
 
 class Namer:
@@ -40,7 +50,10 @@ class Namer:
         self.wiki = WikiView.model_validate(wiki, from_attributes=True)
         self._base_url = wiki.base_url
         stored = load_labels(session, wiki.id, set(filter(None, map(id_of, set(terms)))))
-        self._labels = {name: label for name, texts in stored.items() if (label := preferred(texts))}
+        self.language = reader_language()
+        self._labels = {
+            name: label for name, texts in stored.items() if (label := preferred(texts, self.language))
+        }
         # An item and a property are not mistaken for each other, so the id's letter is part of the key.
         self._uses = Counter((name[0], text.casefold()) for name, (_, text) in self._labels.items())
 
@@ -84,6 +97,9 @@ class Namer:
 
     def constraints_link(self, predicate: Term) -> str | None:
         return self._link(f"/wiki/Property:{id_of(predicate)}#constraints")
+
+    def merge_link(self) -> str | None:
+        return self._link("/wiki/Special:MergeItems") if self.wiki.kind == "live" else None
 
     def _link(self, path: str) -> str | None:
         return self._base_url and self._base_url + path

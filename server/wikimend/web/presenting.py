@@ -8,17 +8,22 @@ from msgspec import structs
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from wikimend.curation.decisions import UnknownViolationError
+from wikimend.curation.claims import rival
+from wikimend.curation.decisions import load_entry
+from wikimend.curation.groups import count_alike
+from wikimend.curation.history import own_repair
 from wikimend.curation.labels import preferred
 from wikimend.curation.mentions import repair_terms, scored_terms
-from wikimend.curation.queue import Entry, load_entries
+from wikimend.curation.queue import Entry
 from wikimend.curation.snapshots import Offer, RecordedRepair, ScoredCase, repair_key, unpack_finding
+from wikimend.curation.standing import UNDECIDED
 from wikimend.curation.wikis import all_wikis
-from wikimend.db.schema import SnapshotRow, WikiRow
-from wikimend.repairs.case import Case, Constraint
+from wikimend.db.schema import DecisionRow, SnapshotRow, WikiRow
+from wikimend.repairs.case import Case, Constraint, Description
 from wikimend.repairs.outlook import Outlook, SideEffect
+from wikimend.repairs.repair import Repair
 from wikimend.repairs.suggestion import Evidence
-from wikimend.repairs.terms import Term, id_of, predicate_term
+from wikimend.repairs.terms import Term, entity_term, id_of, predicate_term
 from wikimend.web import schemas
 from wikimend.web.naming import Namer
 
@@ -26,7 +31,7 @@ _VALUES_PER_FACT = 8
 _ALWAYS_RELEVANT = (predicate_term("P31"), predicate_term("P279"))
 
 
-def summaries(session: Session, entries: Sequence[Entry]) -> list[schemas.ViolationSummary]:
+def summaries(session: Session, entries: Sequence[Entry], curator: str) -> list[schemas.ViolationSummary]:
     namers = {
         wiki.id: Namer(
             session,
@@ -37,21 +42,18 @@ def summaries(session: Session, entries: Sequence[Entry]) -> list[schemas.Violat
         )
         for wiki in all_wikis(session)
     }
-    return [_summary(entry, namers[entry.violation.wiki_id]) for entry in entries]
+    return [_summary(entry, namers[entry.violation.wiki_id], curator) for entry in entries]
 
 
-def case_view(session: Session, violation_id: int) -> schemas.CaseView:
-    entries = load_entries(session, [violation_id])
-    if not entries:
-        raise UnknownViolationError(violation_id)
-    entry = entries[0]
+def case_view(session: Session, violation_id: int, curator: str) -> schemas.CaseView:
+    entry = load_entry(session, violation_id)
     scored, snapshot = entry.scored, entry.violation.snapshot_digest
     stored = session.scalar(select(SnapshotRow.finding).where(SnapshotRow.digest == snapshot))
     if stored is None:
         # A rescan replaced the snapshot between the two reads.
         session.expire_all()
-        return case_view(session, violation_id)
-    if entry.standing.status not in ("accepted", "rejected"):
+        return case_view(session, violation_id, curator)
+    if entry.standing.status in (*UNDECIDED, "obsolete"):
         scored = structs.replace(scored, recorded=None)
     case = unpack_finding(stored).case
     fact_terms = (
@@ -60,12 +62,11 @@ def case_view(session: Session, violation_id: int) -> schemas.CaseView:
         for predicate, values in entity.facts.items()
         for term in (predicate, *values[:_VALUES_PER_FACT])
     )
-    namer = Namer(
-        session, session.get_one(WikiRow, entry.violation.wiki_id), chain(scored_terms(scored), fact_terms)
-    )
-    standing = entry.history.standing
+    standing, last = entry.history.standing, entry.history.last_for(curator)
+    terms = chain(scored_terms(scored), fact_terms, *map(_decision_terms, standing))
+    namer = Namer(session, session.get_one(WikiRow, entry.violation.wiki_id), terms)
     return schemas.CaseView(
-        **_listed(entry, namer),
+        **_listed(entry, namer, curator),
         snapshot=snapshot,
         model_version=scored.model_version,
         constraint=constraint_view(scored.constraint, namer),
@@ -80,19 +81,57 @@ def case_view(session: Session, violation_id: int) -> schemas.CaseView:
         described=list(_described(case, scored, namer)),
         accepted_key=entry.history.accepted_key,
         rejected_keys=sorted(entry.history.rejected_keys),
-        last_decision=schemas.DecisionView.model_validate(standing[-1], from_attributes=True)
-        if standing
-        else None,
+        last_decision=_decision(last, namer) if last else None,
+        notes=[_decision(each, namer) for each in standing if each.note and each is not last],
+        claimed_by=rival(session, violation_id, curator),
+        alike=count_alike(session, entry, curator) if entry.standing.status == "open" else 0,
+        merge_url=namer.merge_link(),
         recorded=_recorded(scored.recorded, namer) if scored.recorded else None,
     )
 
 
-def _listed(entry: Entry, namer: Namer) -> dict[str, Any]:
+def group_members(session: Session, entries: Sequence[Entry], curator: str) -> Iterator[schemas.GroupMember]:
+    for entry in entries:
+        namer = Namer(session, session.get_one(WikiRow, entry.violation.wiki_id), scored_terms(entry.scored))
+        stored = session.get(SnapshotRow, entry.violation.snapshot_digest)
+        if stored and entry.standing.best:
+            item = unpack_finding(stored.finding).case.entities.get(entry.scored.triples[0][0])
+            yield schemas.GroupMember(
+                **_listed(entry, namer, curator),
+                snapshot=stored.digest,
+                description=_description(item, namer),
+                offer=offer_view(entry.standing.best, namer),
+            )
+
+
+def _description(entity: Description | None, namer: Namer) -> str | None:
+    found = preferred(entity.descriptions, namer.language) if entity else None
+    return found[1] if found else None
+
+
+def _decision_terms(decision: DecisionRow) -> Iterator[Term]:
+    yield from repair_terms(own_repair(decision) or Repair())
+    if decision.duplicate_id:
+        yield entity_term(decision.duplicate_id)
+
+
+def _decision(decision: DecisionRow, namer: Namer) -> schemas.DecisionView:
+    repair = own_repair(decision)
+    return schemas.DecisionView.model_validate(
+        {name: getattr(decision, name) for name in ("request_id", "action", "curator", "decided_at", "note")}
+        | {
+            "duplicate_of": decision.duplicate_id and namer.term(entity_term(decision.duplicate_id)),
+            "own_repair": repair and namer.repair(repair),
+        }
+    )
+
+
+def _listed(entry: Entry, namer: Namer, curator: str) -> dict[str, Any]:
     return {
         "id": entry.violation.id,
-        "place": "_".join(map(str, entry.place)),
+        "place": str(entry.place),
         "wiki": namer.wiki,
-        "status": entry.standing.status,
+        "status": entry.status_for(curator),
         "agreement": entry.standing.agreement,
         "triples": [namer.triple(triple) for triple in entry.scored.triples],
     }
@@ -104,10 +143,10 @@ def _summary_terms(entry: Entry) -> Iterator[Term]:
         yield from repair_terms(entry.standing.best.suggestion.repair)
 
 
-def _summary(entry: Entry, namer: Namer) -> schemas.ViolationSummary:
+def _summary(entry: Entry, namer: Namer, curator: str) -> schemas.ViolationSummary:
     best = entry.standing.best
     return schemas.ViolationSummary(
-        **_listed(entry, namer),
+        **_listed(entry, namer, curator),
         constraint_type=entry.scored.constraint.type,
         best=schemas.BriefOffer(**_brief(best, namer)) if best else None,
     )
@@ -199,11 +238,10 @@ def _described(case: Case, scored: ScoredCase, namer: Namer) -> Iterator[schemas
         entity, page = case.entities.get(term), case.pages.get(term)
         if entity is None and page is None and id_of(term) is None:
             continue
-        description = preferred(entity.descriptions) if entity else None
         yield schemas.DescribedView(
             term=namer.term(term),
             role=role,
-            description=description[1] if description else None,
+            description=_description(entity, namer),
             facts=_facts(case, term, relevant, namer) if entity else None,
             page=schemas.PageView(
                 location=namer.address(page.location),

@@ -5,6 +5,7 @@ from typing import Literal
 from pydantic import BaseModel, Field
 
 from wikimend.curation.history import Action
+from wikimend.curation.lookup import Match
 from wikimend.curation.standing import Agreement, Status
 from wikimend.curation.wikis import WikiKind
 from wikimend.repairs.case import Severity
@@ -136,6 +137,9 @@ class DecisionView(BaseModel):
     action: Action
     curator: str
     decided_at: float
+    note: str | None
+    duplicate_of: TermView | None
+    own_repair: RepairView | None
 
 
 class RecordedView(BaseModel):
@@ -167,6 +171,10 @@ class CaseView(Listed):
     accepted_key: str | None
     rejected_keys: list[str]
     last_decision: DecisionView | None
+    notes: list[DecisionView] = Field(description="Earlier standing decisions that have a note.")
+    claimed_by: str | None = Field(description="Another curator, who has been handed this case.")
+    alike: int = Field(description="Other open cases with the same fix, counted up to 20.")
+    merge_url: str | None = Field(description="The wiki's page for merging items. wikimend never merges.")
     recorded: RecordedView | None = Field(
         description="What the wiki's editors did. Null until it is decided."
     )
@@ -181,17 +189,68 @@ class CountsView(BaseModel):
     total: int
     by_status: dict[str, int]
     by_type: dict[str, int]
+    by_severity: dict[str, int]
     by_agreement: dict[str, int]
+    listed_items: int | None = Field(None, description="The size of the `items` filter's list.")
 
 
-class PropertyCount(BaseModel):
+class TopicCount(BaseModel):
     id: str
     label: str
     violations: int
 
 
 class PropertyCounts(BaseModel):
-    properties: list[PropertyCount]
+    properties: list[TopicCount]
+
+
+class ClassCounts(BaseModel):
+    classes: list[TopicCount]
+
+
+class Claim(BaseModel):
+    id: int
+    place: str
+
+
+class Claims(BaseModel):
+    claimed: list[Claim]
+
+
+class Held(BaseModel):
+    held: list[int]
+
+
+class GroupMember(Listed):
+    snapshot: str
+    description: str | None = Field(description="Of the item.")
+    offer: OfferView
+
+
+class Group(BaseModel):
+    members: list[GroupMember]
+    left_out: int = Field(description="Cases with this fix that need a source, other input or a closer look.")
+
+
+class Matches(BaseModel):
+    matches: list[Match]
+    problem: str | None = Field(None, description="Why only known labels were searched, and not the wiki.")
+
+
+class ItemListView(BaseModel):
+    digest: str
+    size: int
+    notes: list[str]
+
+
+class SavedQueue(BaseModel):
+    id: int
+    name: str
+    filters: dict[str, str | int]
+
+
+class SavedQueues(BaseModel):
+    queues: list[SavedQueue]
 
 
 class AgreementTable(BaseModel):

@@ -1,0 +1,69 @@
+"""Cases that share one fix, and so can be reviewed together. Each still gets a decision of its own."""
+
+from collections.abc import Callable
+
+from sqlalchemy import Select, func, select
+from sqlalchemy.orm import Session
+
+from wikimend.curation.claims import hold, is_free_for
+from wikimend.curation.queue import Entry, Filters, in_order, load_entries
+from wikimend.db.schema import ViolationRow
+
+MAX_GROUP_SIZE = 20
+
+_MAX_CANDIDATES = 100
+
+
+def count_alike(session: Session, entry: Entry, curator: str) -> int:
+    """How many other open cases have this one's fix, counted no further than a group's size."""
+    if entry.violation.fix_key is None:
+        return 0
+    alike = _alike(session, entry, Filters(), curator).limit(MAX_GROUP_SIZE)
+    return session.scalar(select(func.count()).select_from(alike.subquery())) or 0
+
+
+def claim_group(
+    session: Session, entry: Entry, filters: Filters, curator: str, needs_input: Callable[[Entry], bool]
+) -> tuple[list[Entry], int]:
+    """This case and its like in a queue, and how many were left out to be looked at one by one."""
+    if entry.violation.fix_key is None:
+        return [], 0
+    open_only = filters.model_copy(update={"status": "open"})
+    ids = session.scalars(_alike(session, entry, open_only, curator).limit(_MAX_CANDIDATES)).all()
+    members: list[Entry] = []
+    touched: set[tuple[str, str]] = set()
+    left_out = 0
+    for each in [entry, *load_entries(session, ids)]:
+        if len(members) == MAX_GROUP_SIZE:
+            break
+        # Two cases may be sides of one clash, where doing both repairs would remove both values.
+        statements = {triple[:2] for triple in each.scored.triples}
+        if _is_plain(each) and touched.isdisjoint(statements) and not needs_input(each):
+            members.append(each)
+            touched |= statements
+        else:
+            left_out += 1
+    held = hold(session, curator, [each.violation.id for each in members])
+    return load_entries(session, held), left_out
+
+
+def _alike(session: Session, entry: Entry, filters: Filters, curator: str) -> Select[int]:
+    violation = entry.violation
+    return (
+        in_order(session, filters, curator)
+        .where(
+            ViolationRow.fix_key == violation.fix_key, ViolationRow.id != violation.id, is_free_for(curator)
+        )
+        .order_by(None)
+    )
+
+
+def _is_plain(entry: Entry) -> bool:
+    best = entry.standing.best
+    if best is None or entry.standing.status != "open":
+        return False
+    outlook = best.outlook
+    return outlook is None or (
+        outlook.clears is True
+        and not (outlook.breaks or outlook.deleted_references or outlook.value_incomplete)
+    )
