@@ -11,14 +11,14 @@ const route = useRoute();
 const { account, user } = useAccount();
 const origin = computed(() => account.value?.gadget_origins.find((allowed) => allowed === route.query.origin));
 // A page on the way here, such as the wiki's login form, may have cut the tie.
-const opener = window.opener as Window | null;
+const hasOpener = window.opener !== null;
 const error = ref('');
 
 async function allow(site: string) {
   try {
     const token = await unwrap(client.POST('/api/account/gadget-token', { body: { origin: site } }));
     // The browser delivers it only if the opener really is that site.
-    opener?.postMessage({ type: 'wikimend-token', ...token }, site);
+    (window.opener as Window | null)?.postMessage({ type: 'wikimend-token', ...token }, site);
     close();
   } catch (failure) {
     error.value = messageOf(failure);
@@ -34,7 +34,7 @@ function close() {
   <section class="stack notice">
     <h1>{{ t('nav-connect') }}</h1>
     <CdxMessage v-if="!origin" type="error">{{ t('account-connect-unknown-site') }}</CdxMessage>
-    <CdxMessage v-else-if="!opener">{{ t('account-connect-again') }}</CdxMessage>
+    <CdxMessage v-else-if="!hasOpener">{{ t('account-connect-again') }}</CdxMessage>
     <template v-else>
       <p>{{ t('account-connect-question', origin, user?.name ?? '') }}</p>
       <p class="subtle">{{ t('account-connect-scope') }}</p>
