@@ -9,6 +9,7 @@ from pydantic_settings import BaseSettings, SettingsConfigDict, SettingsError
 
 from wikimend.constraints.settings import ConstraintSettings
 from wikimend.errors import WikimendError
+from wikimend.repairs.edit_settings import EditSettings
 from wikimend.gadget_settings import GadgetSettings
 from wikimend.sign_in_settings import SignInSettings
 from wikimend.wikibase.page_settings import PageSettings
@@ -44,6 +45,7 @@ class Settings(BaseSettings):
     constraints: ConstraintSettings = Field(
         default_factory=ConstraintSettings, description="The ids by which constraints are recognised."
     )
+    edits: EditSettings = Field(default_factory=EditSettings, description="How edits are made.")
     pages: PageSettings = Field(default_factory=PageSettings, description="How linked web pages are fetched.")
 
     def __init__(self, **values: Any) -> None:

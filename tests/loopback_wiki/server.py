@@ -6,11 +6,13 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import parse_qsl, urlsplit
+from uuid import uuid4
 
 from tests.loopback_wiki.oauth import OAuth
 from tests.loopback_wiki.pages import Pages
 from tests.loopback_wiki.query_service import Graphs
 from tests.loopback_wiki.read_api import ACTIONS, RefusalError
+from tests.loopback_wiki.write_api import POSTED_ACTIONS, Visit, tokens
 from wikimend.wikibase.wiki_settings import WikiSettings
 
 _JSON = {"Content-Type": "application/json; charset=utf-8"}
@@ -42,6 +44,10 @@ class LoopbackWiki(Pages):
         self.intercept = lambda request: None  # May block, or return a Reply to send instead.
         self.lag_seconds = 0
         self.page_size = 500
+        self.bot_passwords = {}  # By login name, such as Curator@tool.
+        self.visits = {}  # By cookie or bearer token. Clearing it ends every session.
+        self.blocked, self.rate_limited, self.protected = set(), set(), set()  # User names, and entity ids.
+        self.read_only = ""  # The reason.
         self.query_service_lags = False  # While true, the query service learns of no edit.
         self._graphs = self._graphs_as_of = None
         self._server = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
@@ -80,31 +86,57 @@ class LoopbackWiki(Pages):
             return reply
         with self.lock:
             if request.path == "/w/api.php":
-                return self._api(dict(request.parameters))
+                return self.api(request)
             if request.path.startswith("/w/rest.php/oauth2/"):
                 return self.oauth.answer(request)
             if request.path.startswith("/sparql/"):
                 return self._sparql(request.path.removeprefix("/sparql/"), request.parameters["query"])
         return Reply(404, "<html>Not found</html>")
 
-    def _api(self, parameters):
+    def api(self, request):
+        """The wiki's own answer. An `intercept` may call it, and then spoil the reply."""
+        parameters, headers = dict(request.parameters), dict(_JSON)
         try:
             if (parameters.pop("format", None), parameters.pop("formatversion", None)) != ("json", "2"):
                 raise RefusalError("not-imitated", "The loopback wiki speaks JSON in format version 2 only.")
             if self.lag_seconds > float(parameters.pop("maxlag", "inf")):
                 info = f"Waiting for a database server: {self.lag_seconds} second lagged."
                 raise RefusalError("maxlag", info, host="", lag=self.lag_seconds, type="db")
-            if (action := parameters.pop("action", None)) not in ACTIONS:
+            action = parameters.pop("action", None)
+            if action == "query" and parameters.get("meta") == "tokens":
+                del parameters["meta"]
+                body = tokens(self, parameters, self._visit(request, headers))
+            elif action in POSTED_ACTIONS:
+                if request.method != "POST":
+                    raise RefusalError("mustpostparams", "The token must be in the POST body.")
+                body = POSTED_ACTIONS[action](self, parameters, self._visit(request, headers))
+            elif action in ACTIONS:
+                body = ACTIONS[action](self, parameters)
+            else:
                 raise RefusalError("not-imitated", f"The loopback wiki has no module {action}.")
-            body = ACTIONS[action](self, parameters)
             if parameters:
                 raise RefusalError("not-imitated", f"The loopback wiki does not know {sorted(parameters)}.")
         except RefusalError as refusal:
-            headers = _JSON | {"MediaWiki-API-Error": refusal.error["code"]}
+            headers |= {"MediaWiki-API-Error": refusal.error["code"]}
             if refusal.error["code"] == "maxlag":
                 headers |= {"Retry-After": "5", "X-Database-Lag": str(self.lag_seconds)}
             return Reply(200, {"error": refusal.error}, headers)
-        return Reply(200, body, _JSON)
+        return Reply(200, body, headers)
+
+    def _visit(self, request, reply_headers):
+        if bearer := request.headers.get("Authorization", "").removeprefix("Bearer "):
+            if (user := self.oauth.user_of(bearer)) is None:
+                raise RefusalError(
+                    "mwoauth-invalid-authorization", "The authorization headers are not valid."
+                )
+            return self.visits.setdefault(bearer, Visit(user))
+        cookies = dict(
+            each.strip().partition("=")[::2] for each in request.headers.get("Cookie", "").split(";")
+        )
+        if (key := cookies.get("wiki_session")) not in self.visits:
+            key = uuid4().hex
+            reply_headers["Set-Cookie"] = f"wiki_session={key}; Path=/"
+        return self.visits.setdefault(key, Visit())
 
     def _sparql(self, graph, query):
         if self._graphs is None or not (self.query_service_lags or self._graphs_as_of == self.last_change_id):

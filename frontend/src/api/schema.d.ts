@@ -68,6 +68,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/classes": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** The classes whose instances have most violations. `search` is for their id or label. */
+        get: operations["get__api_classes"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/violations/{violation_id}": {
         parameters: {
             query?: never;
@@ -94,7 +111,7 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** Record a decision, and answer with the case as it then stands. No wiki is edited. */
+        /** Record a decision, and answer with the case as it then stands. An edit follows in the background. */
         post: operations["post__api_violations_{violation_id}_decisions"];
         delete?: never;
         options?: never;
@@ -204,21 +221,355 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/violations/{violation_id}/preview": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** The exact edit that a suggestion or an own fix would be now. Nothing is saved. */
+        post: operations["post__api_violations_{violation_id}_preview"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/violations/{violation_id}/edit": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** What became of the case's last accepted repair. */
+        get: operations["get__api_violations_{violation_id}_edit"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/edits": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** The caller's edits, newest first. */
+        get: operations["get__api_edits"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/edits/counts": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** How many of the caller's edits are on their way, need them, or wait for the export. */
+        get: operations["get__api_edits_counts"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/edits/quickstatements": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** The caller's accepted repairs that are not saved, checked again, and those that cannot be expressed. */
+        get: operations["get__api_edits_quickstatements"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/edits/{edit_id}/preview": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** What an edit that stopped would be now. */
+        post: operations["post__api_edits_{edit_id}_preview"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/edits/{edit_id}/retry": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Send an edit that stopped, failed or was never sent. */
+        post: operations["post__api_edits_{edit_id}_retry"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/edits/{edit_id}/choices": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Keep an edit for the export, with the choices of a new preview. */
+        post: operations["post__api_edits_{edit_id}_choices"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/edits/{edit_id}/undo": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Put the statements back, unless they have changed since, and take the decision back. */
+        post: operations["post__api_edits_{edit_id}_undo"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
 }
 export type webhooks = Record<string, never>;
 export interface components {
     schemas: {
+        /** PreviewRequest */
+        PreviewRequest: {
+            /**
+             * Repair Key
+             * @default null
+             */
+            repair_key?: string | null;
+            /** @default null */
+            own_fix?: components["schemas"]["OwnFix"] | null;
+            /**
+             * @default {
+             *       "deprecate": null,
+             *       "reason": null,
+             *       "source_url": null,
+             *       "stated_in": null,
+             *       "unit": null,
+             *       "precision": null,
+             *       "calendar": null,
+             *       "previewed": null
+             *     }
+             */
+            choices?: components["schemas"]["EditChoices"];
+        };
+        /** PreviewView */
+        PreviewView: {
+            /**
+             * Destination
+             * @enum {string}
+             */
+            destination: "wiki" | "practice" | "export" | "nowhere";
+            /**
+             * Stop
+             * @description Why there is no edit.
+             * @default null
+             */
+            stop?: ("already-fixed" | "already-there" | "not-there" | "changes-nothing" | "impossible" | "unknown-entity" | "constraints" | "unsupported" | "changed" | "not-previewed" | "incomplete" | "cannot-check") | null;
+            /**
+             * Swaps
+             * @default []
+             */
+            swaps?: components["schemas"]["SwapView"][];
+            /**
+             * Asks
+             * @default []
+             */
+            asks?: ("source" | "stated_in" | "reason" | "unit" | "date" | "degrees")[];
+            /**
+             * Needs
+             * @description Those of `asks` that are still open.
+             * @default []
+             */
+            needs?: ("source" | "stated_in" | "reason" | "unit" | "date" | "degrees")[];
+            /**
+             * Can Deprecate
+             * @default false
+             */
+            can_deprecate?: boolean;
+            /**
+             * Reasons
+             * @default []
+             */
+            reasons?: components["schemas"]["TermView"][];
+            /**
+             * Is Plain
+             * @default false
+             */
+            is_plain?: boolean;
+            /**
+             * Seal
+             * @description To send as `previewed`. Null while `needs` are open.
+             * @default null
+             */
+            seal?: string | null;
+        };
+        /** Problem */
+        Problem: {
+            /** Message */
+            message: string;
+        };
+        /** CaseEdit */
+        CaseEdit: {
+            edit: components["schemas"]["EditView"] | null;
+        };
+        /** EditsQuery */
+        EditsQuery: {
+            /**
+             * Show
+             * @default all
+             * @enum {string}
+             */
+            show?: "all" | "attention" | "unsent" | "saved";
+            /**
+             * Before
+             * @description An edit's `id`.
+             * @default null
+             */
+            before?: number | null;
+            /**
+             * Limit
+             * @default 25
+             */
+            limit?: number;
+        };
+        /** EditPage */
+        EditPage: {
+            /** Edits */
+            edits: components["schemas"]["EditView"][];
+            /** Has More */
+            has_more: boolean;
+        };
+        /** EditCounts */
+        EditCounts: {
+            /** Pending */
+            pending: number;
+            /** Attention */
+            attention: number;
+            /** Unsent */
+            unsent: number;
+        };
+        /** Export */
+        Export: {
+            /**
+             * Commands
+             * @default
+             */
+            commands?: string;
+            /**
+             * Repairs
+             * @description How many the commands make.
+             * @default 0
+             */
+            repairs?: number;
+            /**
+             * Already Fixed
+             * @description How many are no longer needed.
+             * @default 0
+             */
+            already_fixed?: number;
+            /**
+             * Left Out
+             * @default []
+             */
+            left_out?: components["schemas"]["LeftOut"][];
+        };
+        /** EditChange */
+        EditChange: {
+            /** @default null */
+            choices?: components["schemas"]["EditChoices"] | null;
+        };
+        /** EditView */
+        EditView: {
+            /**
+             * State
+             * @enum {string}
+             */
+            state: "unsent" | "waiting" | "throttled" | "saved" | "stopped" | "failed" | "half_done" | "obsolete" | "cancelled" | "undone";
+            /** Reason */
+            reason: string | null;
+            /** Detail */
+            detail: string;
+            /** Due At */
+            due_at: number;
+            /** Revisions */
+            revisions: components["schemas"]["RevisionView"][];
+            /** Id */
+            id: number;
+            /** Violation Id */
+            violation_id: number;
+            wiki: components["schemas"]["WikiView"];
+            /** Created At */
+            created_at: number;
+            repair: components["schemas"]["RepairView"];
+            choices: components["schemas"]["EditChoices"];
+            undo: components["schemas"]["ProgressView"] | null;
+            /** Is Own */
+            is_own: boolean;
+            /**
+             * Can Send
+             * @description Whether editing is set up for the caller on this wiki.
+             */
+            can_send: boolean;
+            /** Can Retry */
+            can_retry: boolean;
+            /** Can Undo */
+            can_undo: boolean;
+        };
         /** Site */
         Site: {
             /** Curator */
             curator: string;
             /** Wikis */
             wikis: components["schemas"]["WikiView"][];
-        };
-        /** Problem */
-        Problem: {
-            /** Message */
-            message: string;
         };
         /** PageQuery */
         PageQuery: {
@@ -383,15 +734,30 @@ export interface components {
             by_type: {
                 [key: string]: number;
             };
+            /** By Severity */
+            by_severity: {
+                [key: string]: number;
+            };
             /** By Agreement */
             by_agreement: {
                 [key: string]: number;
             };
+            /**
+             * Listed Items
+             * @description The size of the `items` filter's list.
+             * @default null
+             */
+            listed_items?: number | null;
         };
         /** PropertyCounts */
         PropertyCounts: {
             /** Properties */
-            properties: components["schemas"]["PropertyCount"][];
+            properties: components["schemas"]["TopicCount"][];
+        };
+        /** ClassCounts */
+        ClassCounts: {
+            /** Classes */
+            classes: components["schemas"]["TopicCount"][];
         };
         /** CaseView */
         CaseView: {
@@ -429,11 +795,31 @@ export interface components {
             /** Rejected Keys */
             rejected_keys: string[];
             last_decision: components["schemas"]["DecisionView"] | null;
+            /**
+             * Notes
+             * @description Earlier standing decisions that have a note.
+             */
+            notes: components["schemas"]["DecisionView"][];
+            /**
+             * Claimed By
+             * @description Another curator, who has been handed this case.
+             */
+            claimed_by: string | null;
+            /**
+             * Alike
+             * @description Other open cases with the same fix, counted up to 20.
+             */
+            alike: number;
+            /**
+             * Merge Url
+             * @description The wiki's page for merging items. wikimend never merges.
+             */
+            merge_url: string | null;
             /** @description What the wiki's editors did. Null until it is decided. */
             recorded: components["schemas"]["RecordedView"] | null;
         };
-        /** DecisionRequest */
-        DecisionRequest: {
+        /** DecisionBody */
+        DecisionBody: {
             /**
              * Request Id
              * Format: uuid
@@ -480,6 +866,11 @@ export interface components {
              * @default null
              */
             seconds_taken?: number | null;
+            /**
+             * @description For the edit, as made in its preview.
+             * @default null
+             */
+            choices?: components["schemas"]["EditChoices"] | null;
         };
         /** AgreementTable */
         AgreementTable: {
@@ -543,33 +934,131 @@ export interface components {
              */
             can_edit: boolean;
         };
-        /** WikiView */
-        WikiView: {
-            /** Id */
-            id: number;
-            /** Name */
-            name: string;
+        /** EditChoices */
+        EditChoices: {
             /**
-             * Kind
+             * Deprecate
+             * @description By default, a statement with references is.
+             * @default null
+             */
+            deprecate?: boolean | null;
+            /**
+             * Reason
+             * @description For the deprecation.
+             * @default null
+             */
+            reason?: string | null;
+            /**
+             * Source Url
+             * @default null
+             */
+            source_url?: string | null;
+            /**
+             * Stated In
+             * @default null
+             */
+            stated_in?: string | null;
+            /**
+             * Unit
+             * @description 1 means none.
+             * @default null
+             */
+            unit?: string | null;
+            /**
+             * Precision
+             * @description Of a date, from 6 (millennium) to 11 (day), or in degrees.
+             * @default null
+             */
+            precision?: number | null;
+            /**
+             * Calendar
+             * @default null
+             */
+            calendar?: ("gregorian" | "julian") | null;
+            /**
+             * Previewed
+             * @description The `seal` of the preview that was shown. Without one, only a plain edit is saved.
+             * @default null
+             */
+            previewed?: string | null;
+        };
+        /** OwnFix */
+        OwnFix: {
+            /**
+             * Remove
+             * @description Which of the case's `triples`, from 0.
+             * @default null
+             */
+            remove?: number | null;
+            /** @default null */
+            add?: components["schemas"]["OwnStatement"] | null;
+        };
+        /** OwnStatement */
+        OwnStatement: {
+            /**
+             * Subject
+             * @description One of the entities in the violation.
+             */
+            subject: string;
+            /** Property */
+            property: string;
+            /**
+             * Entity
+             * @description The value, if it is an entity.
+             * @default null
+             */
+            entity?: string | null;
+            /**
+             * Text
+             * @description The value, if it is a string, an identifier or a URL.
+             * @default null
+             */
+            text?: string | null;
+        };
+        /** SnakView */
+        SnakView: {
+            property: components["schemas"]["TermView"];
+            /** @description Null for “no value”. */
+            value: components["schemas"]["TermView"] | null;
+            /** @default null */
+            unit?: components["schemas"]["TermView"] | null;
+            /**
+             * Precision
+             * @default null
+             */
+            precision?: number | null;
+            /**
+             * Is Date
+             * @default false
+             */
+            is_date?: boolean;
+            /**
+             * Is Julian
+             * @default false
+             */
+            is_julian?: boolean;
+        };
+        /** SwapView */
+        SwapView: {
+            /**
+             * Fate
              * @enum {string}
              */
-            kind: "recorded" | "practice" | "live";
-        };
-        /** BriefOffer */
-        BriefOffer: {
-            repair: components["schemas"]["RepairView"];
-            /** Confidence */
-            confidence: number;
+            fate: "add" | "remove" | "deprecate";
+            entity: components["schemas"]["TermView"];
+            snak: components["schemas"]["SnakView"];
             /**
-             * Calibrated
-             * @description Whether `confidence` is the chance of being right.
+             * Rank
+             * @description The present rank, or that of a new statement.
+             * @enum {string}
              */
-            calibrated: boolean;
-        };
-        /** RepairView */
-        RepairView: {
-            add: components["schemas"]["TripleView"] | null;
-            delete: components["schemas"]["TripleView"] | null;
+            rank: "preferred" | "normal" | "deprecated";
+            /** Qualifiers */
+            qualifiers: components["schemas"]["SnakView"][];
+            /** References */
+            references: components["schemas"]["SnakView"][][];
+            /** @description The qualifier that a deprecation adds. */
+            reason: components["schemas"]["SnakView"] | null;
         };
         /** TermView */
         TermView: {
@@ -596,11 +1085,73 @@ export interface components {
              */
             ambiguous?: boolean;
         };
+        /** ProgressView */
+        ProgressView: {
+            /**
+             * State
+             * @enum {string}
+             */
+            state: "unsent" | "waiting" | "throttled" | "saved" | "stopped" | "failed" | "half_done" | "obsolete" | "cancelled" | "undone";
+            /** Reason */
+            reason: string | null;
+            /** Detail */
+            detail: string;
+            /** Due At */
+            due_at: number;
+            /** Revisions */
+            revisions: components["schemas"]["RevisionView"][];
+        };
+        /** RepairView */
+        RepairView: {
+            add: components["schemas"]["TripleView"] | null;
+            delete: components["schemas"]["TripleView"] | null;
+        };
+        /** RevisionView */
+        RevisionView: {
+            /** Id */
+            id: number;
+            /** Url */
+            url: string | null;
+        };
         /** TripleView */
         TripleView: {
             subject: components["schemas"]["TermView"];
             property: components["schemas"]["TermView"];
             value: components["schemas"]["TermView"];
+        };
+        /** WikiView */
+        WikiView: {
+            /** Id */
+            id: number;
+            /** Name */
+            name: string;
+            /**
+             * Kind
+             * @enum {string}
+             */
+            kind: "recorded" | "practice" | "live";
+        };
+        /** LeftOut */
+        LeftOut: {
+            /** Edit Id */
+            edit_id: number;
+            /** Violation Id */
+            violation_id: number;
+            /** Repair */
+            repair: string;
+            /** Why */
+            why: string;
+        };
+        /** BriefOffer */
+        BriefOffer: {
+            repair: components["schemas"]["RepairView"];
+            /** Confidence */
+            confidence: number;
+            /**
+             * Calibrated
+             * @description Whether `confidence` is the chance of being right.
+             */
+            calibrated: boolean;
         };
         /** ViolationSummary */
         ViolationSummary: {
@@ -628,8 +1179,8 @@ export interface components {
             constraint_type: string;
             best: components["schemas"]["BriefOffer"] | null;
         };
-        /** PropertyCount */
-        PropertyCount: {
+        /** TopicCount */
+        TopicCount: {
             /** Id */
             id: string;
             /** Label */
@@ -691,6 +1242,10 @@ export interface components {
             curator: string;
             /** Decided At */
             decided_at: number;
+            /** Note */
+            note: string | null;
+            duplicate_of: components["schemas"]["TermView"] | null;
+            own_repair: components["schemas"]["RepairView"] | null;
         };
         /** DescribedView */
         DescribedView: {
@@ -752,6 +1307,12 @@ export interface components {
             /** Evidence */
             evidence: components["schemas"]["EvidenceView"][];
             outlook: components["schemas"]["OutlookView"] | null;
+            /**
+             * Needs Input
+             * @description It is known to need a source or a choice.
+             * @default false
+             */
+            needs_input?: boolean;
         };
         /** OutlookView */
         OutlookView: {
@@ -781,13 +1342,6 @@ export interface components {
             repair_key: string;
             revision: components["schemas"]["RevisionView"];
         };
-        /** RevisionView */
-        RevisionView: {
-            /** Id */
-            id: number;
-            /** Url */
-            url: string | null;
-        };
         /** ShareArgument */
         ShareArgument: {
             /** Share */
@@ -799,39 +1353,6 @@ export interface components {
             property: components["schemas"]["TermView"];
             /** Constraint Type */
             constraint_type: string;
-        };
-        /** OwnFix */
-        OwnFix: {
-            /**
-             * Remove
-             * @description Which of the case's `triples`, from 0.
-             * @default null
-             */
-            remove?: number | null;
-            /** @default null */
-            add?: components["schemas"]["OwnStatement"] | null;
-        };
-        /** OwnStatement */
-        OwnStatement: {
-            /**
-             * Subject
-             * @description One of the entities in the violation.
-             */
-            subject: string;
-            /** Property */
-            property: string;
-            /**
-             * Entity
-             * @description The value, if it is an entity.
-             * @default null
-             */
-            entity?: string | null;
-            /**
-             * Text
-             * @description The value, if it is a string, an identifier or a URL.
-             * @default null
-             */
-            text?: string | null;
         };
         /** AgreementRow */
         AgreementRow: {
@@ -848,7 +1369,7 @@ export interface components {
             constraint_type: string | null;
             /**
              * Judged
-             * @description First suggestions that were accepted, rejected or not chosen.
+             * @description First suggestions with any outcome but a skip or `unsure`.
              */
             judged: number;
             /** Accepted */
@@ -860,6 +1381,31 @@ export interface components {
              * @description Another repair was accepted.
              */
             not_chosen: number;
+            /**
+             * Own Fix
+             * @description The curator made another repair, of their own.
+             */
+            own_fix: number;
+            /**
+             * Data Right
+             * @description The curator found that the data is right.
+             */
+            data_right: number;
+            /**
+             * Constraint Wrong
+             * @description The curator found that the constraint is wrong.
+             */
+            constraint_wrong: number;
+            /**
+             * Duplicates
+             * @description The curator found that the items are duplicates.
+             */
+            duplicates: number;
+            /**
+             * Unsure
+             * @description Times that a curator was unsure.
+             */
+            unsure: number;
             /**
              * Later Accepted
              * @description The system's second or third suggestion was accepted.
@@ -1078,6 +1624,55 @@ export interface operations {
             };
         };
     };
+    get__api_classes: {
+        parameters: {
+            query?: {
+                /** @description `skipped` means by you, and is not `open`. */
+                status?: ("open" | "skipped" | "accepted" | "rejected" | "obsolete" | "data_right" | "constraint_wrong" | "duplicates" | "unsure") | "any";
+                /** @description A wiki's id. */
+                wiki?: number | null;
+                /** @description A constraint type, such as `valueType`. */
+                type?: string | null;
+                /** @description A property's id. */
+                property?: string | null;
+                /** @description The id of a class that the item names with P31. */
+                instance_of?: string | null;
+                severity?: ("mandatory" | "normal" | "suggestion") | null;
+                /** @description An item list's `digest`. */
+                items?: string | null;
+                /** @description Of the systems' first suggestions. */
+                agreement?: ("all" | "some" | "differ" | "single" | "none") | null;
+                /** @description Least percentage of the best suggestion: one of (0, 50, 70, 90). */
+                confidence?: number;
+                /** @description An id, a value or label words. */
+                search?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ClassCounts"];
+                };
+            };
+            /** @description Unprocessable Content */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     "get__api_violations_{violation_id}": {
         parameters: {
             query?: never;
@@ -1129,7 +1724,7 @@ export interface operations {
         };
         requestBody: {
             content: {
-                "application/json": components["schemas"]["DecisionRequest"];
+                "application/json": components["schemas"]["DecisionBody"];
             };
         };
         responses: {
@@ -1369,6 +1964,421 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["UserView"];
+                };
+            };
+            /** @description Not Found */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Conflict */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Unprocessable Content */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "post__api_violations_{violation_id}_preview": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                violation_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PreviewRequest"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PreviewView"];
+                };
+            };
+            /** @description Not Found */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Conflict */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Unprocessable Content */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Bad Gateway */
+            502: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "get__api_violations_{violation_id}_edit": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                violation_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CaseEdit"];
+                };
+            };
+            /** @description Not Found */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Unprocessable Content */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get__api_edits: {
+        parameters: {
+            query?: {
+                show?: "all" | "attention" | "unsent" | "saved";
+                /** @description An edit's `id`. */
+                before?: number | null;
+                limit?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["EditPage"];
+                };
+            };
+            /** @description Unprocessable Content */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get__api_edits_counts: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["EditCounts"];
+                };
+            };
+            /** @description Unprocessable Content */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get__api_edits_quickstatements: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Export"];
+                };
+            };
+            /** @description Unprocessable Content */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Bad Gateway */
+            502: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "post__api_edits_{edit_id}_preview": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                edit_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["EditChange"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PreviewView"];
+                };
+            };
+            /** @description Not Found */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Unprocessable Content */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Bad Gateway */
+            502: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "post__api_edits_{edit_id}_retry": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                edit_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["EditChange"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["EditView"];
+                };
+            };
+            /** @description Not Found */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Conflict */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Unprocessable Content */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "post__api_edits_{edit_id}_choices": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                edit_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["EditChange"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["EditView"];
+                };
+            };
+            /** @description Not Found */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Conflict */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Unprocessable Content */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "post__api_edits_{edit_id}_undo": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                edit_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["EditChange"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["EditView"];
                 };
             };
             /** @description Not Found */

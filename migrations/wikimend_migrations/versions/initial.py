@@ -1,10 +1,9 @@
 """Create the tables."""
 
-from typing import Any
-
 import sqlalchemy as sa
 from alembic import op
 from sqlalchemy.dialects import mysql
+from typing import Any
 
 revision = "initial"
 down_revision = None
@@ -293,7 +292,7 @@ def upgrade() -> None:
         sa.Column("violation_id", sa.Integer(), nullable=False),
         sa.Column("decision_id", sa.Integer(), nullable=False),
         sa.Column("undoes_id", sa.Integer(), nullable=True),
-        sa.Column("curator", sa.String(length=255), nullable=False),
+        sa.Column("user_id", sa.Integer(), nullable=False),
         sa.Column("repair", sa.JSON(), nullable=False),
         sa.Column("choices", sa.JSON(), nullable=False),
         sa.Column("steps", sa.LargeBinary().with_variant(mysql.LONGBLOB(), "mysql"), nullable=False),
@@ -308,6 +307,7 @@ def upgrade() -> None:
         sa.Column("busy_until", sa.Double(), nullable=False),
         sa.ForeignKeyConstraint(["decision_id"], ["decisions.id"], name=op.f("fk_edits_decision_id")),
         sa.ForeignKeyConstraint(["undoes_id"], ["edits.id"], name=op.f("fk_edits_undoes_id")),
+        sa.ForeignKeyConstraint(["user_id"], ["users.id"], name=op.f("fk_edits_user_id")),
         sa.ForeignKeyConstraint(["violation_id"], ["violations.id"], name=op.f("fk_edits_violation_id")),
         sa.ForeignKeyConstraint(["wiki_id"], ["wikis.id"], name=op.f("fk_edits_wiki_id")),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_edits")),
@@ -315,9 +315,9 @@ def upgrade() -> None:
         **_EXACT_TEXT,
     )
     op.create_index(op.f("ix_edits_busy_until"), "edits", ["busy_until"], unique=False)
-    op.create_index(op.f("ix_edits_curator_id"), "edits", ["curator", "id"], unique=False)
     op.create_index(op.f("ix_edits_decision_id"), "edits", ["decision_id"], unique=False)
     op.create_index(op.f("ix_edits_state_due_at"), "edits", ["state", "due_at"], unique=False)
+    op.create_index(op.f("ix_edits_user_id_id"), "edits", ["user_id", "id"], unique=False)
     op.create_index(op.f("ix_edits_violation_id"), "edits", ["violation_id"], unique=False)
     op.create_table(
         "verdicts",

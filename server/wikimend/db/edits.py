@@ -10,14 +10,14 @@ from wikimend.db.schema import _BLOB, _DIGEST, _ENUM, _EXACT_TEXT, Base
 
 class EditRow(Base):
     __tablename__ = "edits"
-    __table_args__ = (Index(None, "state", "due_at"), Index(None, "curator", "id"), _EXACT_TEXT)
+    __table_args__ = (Index(None, "state", "due_at"), Index(None, "user_id", "id"), _EXACT_TEXT)
 
     id: Mapped[int] = mapped_column(primary_key=True)
     wiki_id: Mapped[int] = mapped_column(ForeignKey("wikis.id"))
     violation_id: Mapped[int] = mapped_column(ForeignKey("violations.id"), index=True)
     decision_id: Mapped[int] = mapped_column(ForeignKey("decisions.id"), index=True)
     undoes_id: Mapped[int | None] = mapped_column(ForeignKey("edits.id"), unique=True)
-    curator: Mapped[str] = mapped_column(String(255))
+    user_id: Mapped[int] = mapped_column(ForeignKey("users.id"))
     repair: Mapped[dict[str, Any]]
     choices: Mapped[dict[str, Any]]
     steps: Mapped[bytes] = mapped_column(_BLOB)  # One for each entity, with what was sent and saved.

@@ -13,6 +13,7 @@ from wikimend.repairs.terms import ENTITY_PREFIX, PREDICATE_PREFIX, Triple, id_o
 from wikimend.wikibase.entities import Entity, Rank, Reference, Snak, Statement
 from wikimend.wikibase.ids import new_statement_id
 from wikimend.wikibase.knowledge import Absent
+from wikimend.wikibase.patches import Swap, apply_swaps
 from wikimend.wikibase.values import Value
 
 
@@ -106,22 +107,17 @@ def apply_plan(plan: EditPlan, entities: Mapping[str, Entity | Absent]) -> dict[
     edited: dict[str, Entity] = {}
     for operation in plan.operations:
         entity = edited.get(operation.entity_id) or current[operation.entity_id]
-        edited[entity.id] = _apply(operation, entity)
+        edited[entity.id] = apply_swaps(entity, [swap_of(operation, entity)])
     return edited
 
 
-def _apply(operation: Operation, entity: Entity) -> Entity:
+def swap_of(operation: Operation, entity: Entity) -> Swap:
     statement = operation.statement
-    property_id = statement.mainsnak.property
-    by_id = {existing.id: existing for existing in entity.claims.get(property_id, ())}
+    if isinstance(operation, Addition):
+        return Swap(None, statement)
     if isinstance(operation, Removal):
-        by_id.pop(statement.id, None)
-    elif isinstance(operation, Addition) or statement.id in by_id:
-        by_id[statement.id] = statement
-    claims = entity.claims | {property_id: tuple(by_id.values())}
-    if not by_id:
-        del claims[property_id]
-    return replace(entity, claims=claims)
+        return Swap(statement, None)
+    return Swap(entity.statement(statement.id) or statement, statement)
 
 
 def _subject(triple: Triple, entities: Mapping[str, Entity | Absent]) -> Entity | Refusal:

@@ -9,7 +9,6 @@ from msgspec.structs import replace
 
 from wikimend.constraints.findings import Checked
 from wikimend.curation.intake import Intake, Vintage
-from wikimend.curation.labels import preferred
 from wikimend.repairs.finding import Finding, Simulator
 from wikimend.scanning.pages.fetcher import PageFetcher
 from wikimend.wikibase.knowledge import KnowledgeBase
@@ -63,9 +62,9 @@ class Delivery:
             judged -= self.intake.queued_subjects(property_ids=checked.unknown_properties)
         self.intake.mark_obsolete(started_at, judged, self.properties, self.types, vintage)
         self.intake.add_labels(
-            (entity_id, *label)
+            (entity_id, language, text)
             for entity_id, texts in labels(self.intake.take_unlabelled()).items()
-            if (label := preferred(texts))
+            for language, text in texts.items()
         )
         self.undecided += len(checked.undecided)
         self.unknown_properties |= checked.unknown_properties

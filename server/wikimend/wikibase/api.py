@@ -1,7 +1,7 @@
 """The client of a wiki's Action API: mwapi, with the checks and retries that it leaves to its callers."""
 
 import logging
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any, TypeAlias
 
 import msgspec
@@ -9,9 +9,11 @@ import mwapi
 import requests
 
 from wikimend.batching import batched
+from wikimend.errors import WikimendError
 from wikimend.wikibase.transport import (
     Transport,
     Wait,
+    WikiBusyError,
     WikiError,
     WikiUnavailableError,
     check_status,
@@ -41,12 +43,18 @@ class ApiError(WikiError):
 
 
 class WikiClient:
-    """Reads a live wiki. Every method raises `WikiError` when it gets no usable answer."""
+    """Talks to a live wiki. Every method raises `WikiError` when it gets no usable answer."""
 
-    def __init__(self, settings: WikiSettings, wait: Wait = wait_aloud) -> None:
+    def __init__(
+        self,
+        settings: WikiSettings,
+        wait: Wait = wait_aloud,
+        auth: Callable[[requests.PreparedRequest], requests.PreparedRequest] | None = None,
+    ) -> None:
         self.settings = settings
         self._transport = Transport(settings, wait)
-        http = requests.Session()
+        http = self._http = requests.Session()
+        http.auth = auth
         http.hooks["response"].append(self._vet)
         site, _, script = settings.api_url.rpartition("/")
         self._session = mwapi.Session(
@@ -60,9 +68,14 @@ class WikiClient:
 
     def get(self, **parameters: Parameter) -> Document:
         """One reply, in format version 2. Lag and rate limits are waited out."""
-        parameters = {"maxlag": self.settings.maxlag_seconds} | parameters
-        encoded = {name: _encode(value) for name, value in parameters.items()}
-        return self._transport.patiently(lambda: self._send(encoded))
+        return self._transport.patiently(lambda: self._send("GET", parameters))
+
+    def post(self, **parameters: Parameter) -> Document:
+        """Sent once, since a request that seems to have failed may have been carried out."""
+        return self._send("POST", parameters)
+
+    def forget_cookies(self) -> None:
+        self._http.cookies.clear()
 
     def continued(
         self, resume_from: Mapping[str, str] | None = None, **parameters: Parameter
@@ -101,12 +114,14 @@ class WikiClient:
                 batch = rest
         return found
 
-    def _send(self, parameters: Mapping[str, Parameter]) -> Document:
+    def _send(self, method: str, parameters: dict[str, Parameter]) -> Document:
+        parameters = {"maxlag": self.settings.maxlag_seconds} | parameters
+        encoded = {name: _encode(value) for name, value in parameters.items()}
         try:
-            reply: Document = self._session.request("GET", parameters)
+            reply: Document = self._session.request(method, encoded)
         except requests.RequestException as error:
             # mwapi wraps whatever is raised beneath it, our own verdicts included.
-            if isinstance(error.__cause__, WikiError):
+            if isinstance(error.__cause__, WikimendError):
                 raise error.__cause__ from None
             raise unreachable(self.settings.host, error) from error
         return reply
@@ -131,7 +146,7 @@ class WikiClient:
             refusal = ApiError(host, details if isinstance(details, dict) else {"info": details})
             if refusal.code in ("maxlag", "ratelimited"):
                 problem = "is lagging" if refusal.code == "maxlag" else "limits our request rate"
-                raise WikiUnavailableError(f"{host} {problem}.", retry_after_seconds(response))
+                raise WikiBusyError(f"{host} {problem}.", retry_after_seconds(response))
             if refusal.code.startswith("internal_api_error"):
                 raise WikiUnavailableError(f"{host} failed ({refusal.code}).")
             raise refusal

@@ -59,15 +59,22 @@ def parse_items(text: str) -> list[str]:
 
 def read_item_file(path: Path, column: str | None = None, *, host: str | None = None) -> ItemList:
     """A file's entities. Of saved events from several wikis, only those from `host` count."""
-    text = _COMMENT_LINE.sub("", _read_text(path)).strip()
+    return read_item_text(_read_text(path), str(path), column, host=host)
+
+
+def read_item_text(text: str, source: str, column: str | None = None, *, host: str | None = None) -> ItemList:
+    """As `read_item_file`. `source` is what messages call the text."""
+    if "\0" in text:
+        raise WikimendError(f"{source} is not UTF-8 text. Save it as CSV, TSV or JSON in UTF-8.")
+    text = _COMMENT_LINE.sub("", text).strip()
     try:
         if re.match(r"\{|\[\s*[{\"\]]|(?::ok|event:|data:|id: )", text):
-            return _from_json(text, str(path), column, host)
+            return _from_json(text, source, column, host)
         if column is None and all(map(mentioned_id, _words(text))):
-            return ItemList(_distinct(map(mentioned_id, _words(text)), str(path)))
-        return _from_table(text, str(path), column)
+            return ItemList(_distinct(map(mentioned_id, _words(text)), source))
+        return _from_table(text, source, column)
     except (csv.Error, msgspec.DecodeError, RecursionError) as error:
-        raise WikimendError(f"{path} cannot be read: {error}. Save or download it again.") from error
+        raise WikimendError(f"{source} cannot be read: {error}. Save or download it again.") from error
 
 
 def items_in_rows(rows: Iterable[Mapping[str, Any]], source: str, column: str | None = None) -> ItemList:
@@ -102,7 +109,7 @@ def _choose(columns: Mapping[str, Sequence[str]], source: str, wanted: str | Non
     if len({tuple(map(mentioned_id, columns[name])) for name in candidates}) > 1:
         raise WikimendError(
             f"{source} has entities in several columns: {_listed(candidates)}. "
-            "Choose one with --column, or call it `item`."
+            "Call the one that you mean `item`, or name it with --column."
         )
     return candidates[0]
 
@@ -202,8 +209,6 @@ def _read_text(path: Path) -> str:
         raise WikimendError(f"{path} cannot be unpacked: {error}. Download it again.") from error
     if len(data) > MAX_FILE_BYTES:
         raise WikimendError(f"{path} is over {MAX_FILE_BYTES // 10**6} MB. Split it, or scan a dump.")
-    if b"\0" in data:
-        raise WikimendError(f"{path} is not UTF-8 text. Save it as CSV, TSV or JSON in UTF-8.")
     # Ids are ASCII, so the encoding of the labels beside them does not matter.
     return io.TextIOWrapper(io.BytesIO(data), encoding="utf-8-sig", errors="replace").read()
 

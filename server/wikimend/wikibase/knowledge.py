@@ -10,6 +10,7 @@ from msgspec import Struct
 
 from wikimend.wikibase.entities import Context, Entity, Snak
 from wikimend.wikibase.ids import page_id_of
+from wikimend.wikibase.patches import Patch, Successor
 from wikimend.wikibase.values import simple_value
 
 # A value that thousands of entities share is a violation after the first few.
@@ -51,6 +52,20 @@ class KnowledgeBase(ABC):
 
     def entity(self, entity_id: str) -> Entity | Absent:
         return self.entities([entity_id])[entity_id]
+
+
+class EditableKnowledgeBase(KnowledgeBase):
+    @abstractmethod
+    def refresh(self, ids: Collection[str]) -> Mapping[str, Entity | Absent]:
+        """Forget all that was read, and read these anew. Raises `WikiError` rather than not know."""
+
+    @abstractmethod
+    def save(self, patch: Patch, summary: str, user: str) -> int:
+        """Save one revision and give its id. Raises `EditConflictError` if the base is not the newest."""
+
+    @abstractmethod
+    def successor(self, entity_id: str, revision_id: int) -> Successor | None:
+        """The revision that was saved on top of the given one, if any."""
 
 
 def value_key(snak: Snak) -> ValueKey:

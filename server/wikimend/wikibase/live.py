@@ -10,11 +10,14 @@ from typing import NamedTuple, TypeVar
 import msgspec
 
 from wikimend.batching import batched
+from wikimend.wikibase.account import Account
 from wikimend.wikibase.api import MAX_IDS_PER_REQUEST, WikiClient
 from wikimend.wikibase.entities import Entity, Snak, decode_entity, entity_from_json
+from wikimend.wikibase.history.revisions_api import read_successor
 from wikimend.wikibase.holder_queries import VALUES_PER_QUERY, RdfValue, query_holders, rdf_value
 from wikimend.wikibase.ids import is_entity_id, page_id_of
-from wikimend.wikibase.knowledge import Absent, Holders, KnowledgeBase, part_of
+from wikimend.wikibase.knowledge import Absent, EditableKnowledgeBase, Holders, part_of
+from wikimend.wikibase.patches import Patch, Successor
 from wikimend.wikibase.sparql import QueryService
 from wikimend.wikibase.transport import Wait, WikiError, wait_aloud
 from wikimend.wikibase.wiki_settings import WikiSettings
@@ -37,10 +40,11 @@ class _Cached(NamedTuple):
     read_at: float
 
 
-class LiveKnowledgeBase(KnowledgeBase):
+class LiveKnowledgeBase(EditableKnowledgeBase):
     def __init__(self, settings: WikiSettings, wait: Wait = wait_aloud) -> None:
         self.client = WikiClient(settings, wait)
         self.queries = QueryService(settings, wait)
+        self.accounts: dict[str, Account] = {}  # Who may `save`, by name.
         self.problems: dict[str, None] = {}  # Why look-ups failed, each reason once.
         self.newest_revision_id = 0  # Among all that was read.
         self._cache: OrderedDict[str, _Cached] = OrderedDict()
@@ -55,6 +59,24 @@ class LiveKnowledgeBase(KnowledgeBase):
         found = self._fetch(ids)
         self._resting_until.pop(self.client, None)
         return found
+
+    def refresh(self, ids: Collection[str]) -> dict[str, Entity | Absent]:
+        self.forget_all()
+        self.read([page for page in dict.fromkeys(map(page_id_of, ids)) if is_entity_id(page)])
+        return self.entities(ids)
+
+    def save(self, patch: Patch, summary: str, user: str) -> int:
+        self.forget([patch.entity_id])
+        return self.accounts[user].save(patch, summary)
+
+    def successor(self, entity_id: str, revision_id: int) -> Successor | None:
+        return read_successor(self.client, revision_id)
+
+    def forget_all(self) -> None:
+        for key in list(self._cache):
+            self._drop(key)
+        self.problems.clear()
+        self._resting_until.clear()
 
     def forget(self, ids: Iterable[str]) -> None:
         """Drop entities that have changed, and the redirects that lead to them."""

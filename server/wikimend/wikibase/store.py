@@ -10,6 +10,7 @@ from typing import Any, Self
 
 from isal import isal_zlib
 from msgspec import Struct
+from msgspec.structs import replace
 
 from wikimend.batching import batched
 from wikimend.errors import WikimendError
@@ -18,13 +19,14 @@ from wikimend.wikibase.ids import page_id_of
 from wikimend.wikibase.knowledge import (
     HOLDER_LIMIT,
     Absent,
+    EditableKnowledgeBase,
     Holders,
-    KnowledgeBase,
     ValueKey,
     part_of,
     value_key,
     value_keys,
 )
+from wikimend.wikibase.patches import EditConflictError, Patch, Successor, apply_swaps
 
 _SCHEMA = """
 PRAGMA page_size = 16384;
@@ -34,6 +36,10 @@ CREATE TABLE IF NOT EXISTS entities (
 );
 CREATE TABLE IF NOT EXISTS holders (value INTEGER NOT NULL, id TEXT NOT NULL);
 CREATE TABLE IF NOT EXISTS redirects (source TEXT PRIMARY KEY, target TEXT NOT NULL) WITHOUT ROWID;
+CREATE TABLE IF NOT EXISTS revisions (
+    id INTEGER PRIMARY KEY, entity TEXT NOT NULL, parent INTEGER NOT NULL,
+    user TEXT NOT NULL, summary TEXT NOT NULL, body BLOB NOT NULL, UNIQUE (entity, parent)
+);
 CREATE TABLE IF NOT EXISTS notes (name TEXT PRIMARY KEY, text TEXT NOT NULL) WITHOUT ROWID;
 """
 _UPSERT = """
@@ -61,7 +67,7 @@ class Packed(Struct, frozen=True):
             self.holders.extend([(_digest(key), part.id) for key in value_keys(part)])
 
 
-class LocalStore(KnowledgeBase):
+class LocalStore(EditableKnowledgeBase):
     """Each write is one transaction, so a killed process leaves it whole. Threads may share it."""
 
     has_outlines = True
@@ -95,20 +101,30 @@ class LocalStore(KnowledgeBase):
         """Add the entities, or replace their earlier state."""
         with self._writing() as connection:
             for batch in batched(entities, _IDS_PER_QUERY):
-                packed = Packed()
-                for entity in batch:
-                    packed.add(entity, encode_entity(entity))
-                earlier = self._pages("outline", [entity.id for entity in batch]).values()
-                stale = [
-                    (_digest(key), part.id)
-                    for page in earlier
-                    for part in page.parts
-                    for key in value_keys(part)
-                ]
-                connection.executemany("DELETE FROM holders WHERE value = ? AND id = ?", stale)
-                connection.executemany(_UPSERT, packed.entities)
-                connection.executemany("INSERT INTO holders VALUES (?, ?)", packed.holders)
+                self._replace(connection, batch)
         self.build_index()
+
+    def refresh(self, ids: Collection[str]) -> dict[str, Entity | Absent]:
+        return self.entities(ids)
+
+    def save(self, patch: Patch, summary: str, user: str) -> int:
+        with self._writing() as connection:
+            connection.execute("BEGIN IMMEDIATE")
+            entity = self._pages("body", [patch.entity_id]).get(patch.entity_id)
+            if entity is None or entity.lastrevid != patch.base_revision_id:
+                raise EditConflictError(patch.entity_id)
+            revision_id = int(self._rows("SELECT max(revision) + 1 FROM entities")[0][0])
+            edited = replace(apply_swaps(entity, patch.swaps), lastrevid=revision_id)
+            self._replace(connection, [edited])
+            row = (revision_id, entity.id, entity.lastrevid, user, summary, encode_entity(edited))
+            connection.execute("INSERT INTO revisions VALUES (?, ?, ?, ?, ?, ?)", row)
+        return revision_id
+
+    def successor(self, entity_id: str, revision_id: int) -> Successor | None:
+        query = "SELECT id, user, summary, body FROM revisions WHERE entity = ? AND parent = ?"
+        for found_id, user, summary, body in self._rows(query, [entity_id, revision_id]):
+            return Successor(found_id, user, summary, decode_entity(body))
+        return None
 
     def load(self, packed: Packed, notes: Mapping[str, str]) -> None:
         """Add part of a dump, together with notes on the progress. Call `build_index` after the last part.
@@ -167,6 +183,18 @@ class LocalStore(KnowledgeBase):
             Holders(tuple(row[0] for row in rows[:HOLDER_LIMIT]), complete and len(rows) <= HOLDER_LIMIT)
             for rows in found
         ]
+
+    def _replace(self, connection: sqlite3.Connection, batch: Sequence[Entity]) -> None:
+        packed = Packed()
+        for entity in batch:
+            packed.add(entity, encode_entity(entity))
+        earlier = self._pages("outline", [entity.id for entity in batch]).values()
+        stale = [
+            (_digest(key), part.id) for page in earlier for part in page.parts for key in value_keys(part)
+        ]
+        connection.executemany("DELETE FROM holders WHERE value = ? AND id = ?", stale)
+        connection.executemany(_UPSERT, packed.entities)
+        connection.executemany("INSERT INTO holders VALUES (?, ?)", packed.holders)
 
     def _look_up(self, column: str, ids: Collection[str]) -> dict[str, Entity | Absent]:
         absent = Absent(self.note("absent") or Absent.UNKNOWN.value)

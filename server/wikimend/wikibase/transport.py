@@ -34,6 +34,14 @@ class WikiUnavailableError(WikiError):
         self.retry_after_seconds = retry_after_seconds
 
 
+class WikiBusyError(WikiUnavailableError):
+    """The service turned the request away without acting on it."""
+
+
+class NotSignedInError(WikiError):
+    """The service does not accept the session or the token."""
+
+
 def wait_aloud(seconds: float, reason: str) -> None:
     note(f"{reason} Trying again in {seconds:.0f} s.")
     time.sleep(seconds)
@@ -49,16 +57,18 @@ def retry_after_seconds(response: requests.Response) -> float:
 
 def check_status(response: requests.Response, service: str) -> None:
     status = response.status_code
-    if status in (429, 503):
-        problem = "limits our request rate" if status == 429 else "is unavailable"
-        raise WikiUnavailableError(f"{service} {problem} (HTTP {status}).", retry_after_seconds(response))
+    if status == 429:
+        raise WikiBusyError(f"{service} limits our request rate (HTTP 429).", retry_after_seconds(response))
+    if status == 503:
+        raise WikiUnavailableError(f"{service} is unavailable (HTTP 503).", retry_after_seconds(response))
     if status >= 500:
         raise WikiUnavailableError(f"{service} failed (HTTP {status}).")
     if response.is_redirect:
         moved_to = response.headers["Location"].partition("?")[0]
         raise WikiError(f"{service} redirects to {moved_to}. Put its own address in the settings.")
     if status != 200:
-        raise WikiError(f"{service} refused the request (HTTP {status}): {excerpt(response.text)}")
+        kind = NotSignedInError if status == 401 else WikiError
+        raise kind(f"{service} refused the request (HTTP {status}): {excerpt(response.text)}")
 
 
 def unreachable(service: str, error: BaseException) -> WikiUnavailableError:

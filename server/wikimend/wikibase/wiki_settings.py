@@ -49,7 +49,9 @@ class WikiSettings(BaseModel):
     property_namespace: int = Field(
         default=120, description="Namespace of properties: 122 on a stock Wikibase."
     )
-    maxlag_seconds: int = Field(default=5, description="Scans pause while the wiki lags by more than this.")
+    maxlag_seconds: int | None = Field(
+        default=5, description="Scans and edits pause while the wiki lags by more than this."
+    )
     requests_per_minute: float | None = Field(
         default=None,
         gt=0,

@@ -4,12 +4,14 @@ import click
 @click.command("worker")
 @click.option("--until-idle", is_flag=True, help="Stop when no job is waiting.")
 def command(until_idle: bool) -> None:
-    """Run background jobs, and resume those whose worker died."""
+    """Run background jobs, resume those whose worker died, and send waiting edits."""
     import logging
     import signal
 
     from wikimend.cli.job_handlers import job_handlers
     from wikimend.db.connection import open_database
+    from wikimend.editing.sender import Sender, start_sender
+    from wikimend.editing.wikis import Editing
     from wikimend.jobs.runner import work
     from wikimend.settings import Settings
 
@@ -18,4 +20,7 @@ def command(until_idle: bool) -> None:
     # Like Ctrl-C, a polite stop hands the job back at once, without waiting for its lease to run out.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     settings = Settings()
+    if not until_idle:
+        start_sender(settings)
     work(open_database(settings), job_handlers(settings), until_idle)
+    Sender(Editing(open_database(settings), settings, is_waited_for=False)).send_due()

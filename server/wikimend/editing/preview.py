@@ -1,0 +1,57 @@
+"""Shows a curator the exact edit that a repair would be now."""
+
+from dataclasses import dataclass
+
+from sqlalchemy.orm import Session
+
+from wikimend.curation.decisions import load_entry
+from wikimend.db.schema import WikiRow
+from wikimend.editing.choices import EditChoices
+from wikimend.editing.planning import Draft, draft, ids_to_read
+from wikimend.editing.records import load_finding
+from wikimend.editing.wikis import Editing, check_all_was_read
+from wikimend.repairs.repair import Repair
+from wikimend.wikibase.entities import Entity
+from wikimend.wikibase.ids import entity_id_of_iri, is_entity_id
+from wikimend.wikibase.live import LiveKnowledgeBase
+from wikimend.wikibase.values import QuantityValue
+
+
+@dataclass(frozen=True)
+class Preview:
+    wiki: WikiRow
+    draft: Draft | None  # None where this wiki cannot be read, as for recorded cases.
+    labels: dict[str, dict[str, str]]  # By entity and language.
+
+
+def preview(
+    session: Session, editing: Editing, violation_id: int, repair: Repair, choices: EditChoices
+) -> Preview:
+    """Raises `WikimendError` if the wiki does not answer."""
+    violation = load_entry(session, violation_id).violation
+    wiki = session.get_one(WikiRow, violation.wiki_id)
+    if not editing.reaches(wiki):
+        return Preview(wiki, None, {})
+    finding = load_finding(session, violation.snapshot_digest)
+    with editing.knowledge(wiki) as knowledge:
+        planned = draft(knowledge, finding, repair, choices, editing.settings)
+        check_all_was_read(knowledge)
+        ids = ids_to_read(finding, repair, choices, editing.settings) | _ids_in(planned)
+        if isinstance(knowledge, LiveKnowledgeBase):
+            return Preview(wiki, planned, knowledge.labels(ids))
+        found = knowledge.entities(ids).items()
+        return Preview(wiki, planned, {key: each.labels for key, each in found if isinstance(each, Entity)})
+
+
+def _ids_in(planned: Draft) -> set[str]:
+    ids = set()
+    for statement in filter(None, (each for swap in planned.swaps for each in (swap.before, swap.after))):
+        groups = [statement.qualifiers, *(reference.snaks for reference in statement.references)]
+        for snak in [
+            statement.mainsnak,
+            *(snak for each in groups for snaks in each.values() for snak in snaks),
+        ]:
+            ids |= {snak.property, snak.entity_id or ""}
+            if isinstance(snak.datavalue, QuantityValue):
+                ids.add(entity_id_of_iri(snak.datavalue.value.unit))
+    return set(filter(is_entity_id, ids))

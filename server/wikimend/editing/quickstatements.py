@@ -1,0 +1,184 @@
+"""Accepted repairs that are not saved, as QuickStatements V1 commands."""
+
+from collections.abc import Sequence
+from decimal import Decimal
+
+from pydantic import BaseModel, Field
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from wikimend.batching import batched
+from wikimend.db.edits import EditRow
+from wikimend.db.schema import WikiRow
+from wikimend.editing.planning import Draft, Stop, ids_to_read
+from wikimend.editing.rechecking import checked_draft
+from wikimend.editing.records import choices_of, finding_of, repair_of
+from wikimend.editing.summaries import description
+from wikimend.editing.wikis import Editing, check_all_was_read
+from wikimend.repairs.terms import abbreviate
+from wikimend.wikibase import values
+from wikimend.wikibase.entities import Snak
+from wikimend.wikibase.ids import entity_id_of_iri
+from wikimend.wikibase.patches import Swap
+
+_EDITS_PER_READING = 25
+_COORDINATE_PRECISION = 1e-6  # What QuickStatements gives every place.
+_LOOK_AGAIN = "Look at it under “My edits”."
+_STOPS: dict[Stop, str] = {
+    "changed": f"A statement has changed since it was previewed. {_LOOK_AGAIN}",
+    "not-previewed": f"It affects references, qualifiers or a rank, and was not previewed. {_LOOK_AGAIN}",
+    "incomplete": f"It lacks a source, a reason, a unit or a precision. {_LOOK_AGAIN}",
+    "already-there": "The value to add is already there.",
+    "not-there": "The statement to remove is not there.",
+    "cannot-check": "The violation could not be checked again.",
+    "unsupported": "Only items and properties are edited.",
+}
+
+
+class LeftOut(BaseModel):
+    edit_id: int
+    violation_id: int
+    repair: str
+    why: str
+
+
+class Export(BaseModel):
+    commands: str = ""
+    repairs: int = Field(default=0, description="How many the commands make.")
+    already_fixed: int = Field(default=0, description="How many are no longer needed.")
+    left_out: list[LeftOut] = []
+
+
+class InexpressibleError(Exception):
+    pass
+
+
+def export(session: Session, editing: Editing, user_id: int | None = None) -> Export:
+    """Each repair is checked against the wiki as it is now, and goes in whole or not at all.
+
+    Practice repairs never do: their ids mean other things on a real wiki.
+    """
+    unsaved = (
+        select(EditRow)
+        .join(WikiRow)
+        .where(WikiRow.kind == "live", EditRow.undoes_id.is_(None))
+        .where(EditRow.state.in_(("unsent", "stopped", "failed")))
+        .order_by(EditRow.id)
+    )
+    if user_id is not None:
+        unsaved = unsaved.where(EditRow.user_id == user_id)
+    result, lines = Export(), dict[str, None]()
+    for batch in batched(session.scalars(unsaved).all(), _EDITS_PER_READING):
+        for edit, planned in zip(batch, _drafts(session, editing, batch), strict=True):
+            try:
+                if planned and planned.stop == "already-fixed":
+                    result.already_fixed += 1
+                    continue
+                # Two cases, such as both sides of a clash, can have one repair.
+                lines |= dict.fromkeys(_commands(session, editing, edit, planned))
+                result.repairs += 1
+            except InexpressibleError as error:
+                result.left_out.append(
+                    LeftOut(
+                        edit_id=edit.id, violation_id=edit.violation_id, repair=_told(edit), why=str(error)
+                    )
+                )
+    result.commands = "".join(f"{line}\n" for line in lines)
+    return result
+
+
+def spell(snak: Snak) -> str:
+    """Raises `InexpressibleError` for a value that QuickStatements would read as another."""
+    value = snak.datavalue
+    if value is None:
+        return snak.snaktype
+    if isinstance(value, values.EntityValue):
+        return value.value.id
+    if isinstance(value, values.StringValue):
+        return _quoted(value.value)
+    if isinstance(value, values.TextValue):
+        if any(map(str.isdigit, value.value.language)):
+            raise InexpressibleError("QuickStatements cannot read a language code with digits.")
+        return f"{value.value.language}:{_quoted(value.value.text)}"
+    if isinstance(value, values.TimeValue):
+        time = value.value
+        return f"{time.time}/{time.precision}{'/J' if time.calendarmodel == values.JULIAN else ''}"
+    if isinstance(value, values.QuantityValue):
+        return _quantity(value.value)
+    if isinstance(value, values.CoordinateValue):
+        place = value.value
+        if place.globe not in (None, values.EARTH) or place.precision != _COORDINATE_PRECISION:
+            raise InexpressibleError("QuickStatements has only places on Earth, to a millionth of a degree.")
+        return f"@{Decimal(str(place.latitude)):f}/{Decimal(str(place.longitude)):f}"
+    raise InexpressibleError("QuickStatements has no such kind of value.")
+
+
+def _drafts(session: Session, editing: Editing, edits: Sequence[EditRow]) -> list[Draft | None]:
+    wikis = [session.get_one(WikiRow, edit.wiki_id) for edit in edits]
+    asked = {
+        edit.id: (finding_of(session, edit), repair_of(edit), choices_of(edit), editing.settings)
+        for edit, wiki in zip(edits, wikis, strict=True)
+        if editing.reaches(wiki)
+    }
+    if not asked:
+        return [None] * len(edits)
+    with editing.knowledge(next(filter(editing.reaches, wikis))) as knowledge:
+        knowledge.refresh(set().union(*(ids_to_read(*each) for each in asked.values())))
+        drafts = [checked_draft(knowledge, *asked[edit.id]) if edit.id in asked else None for edit in edits]
+        check_all_was_read(knowledge)
+    return drafts
+
+
+def _commands(session: Session, editing: Editing, edit: EditRow, planned: Draft | None) -> list[str]:
+    if planned is None:
+        raise InexpressibleError("It is for another wiki than the one in the settings.")
+    if planned.stop:
+        raise InexpressibleError(_STOPS.get(planned.stop, "It cannot be made on the wiki as it is now."))
+    constraint = finding_of(session, edit).case.constraint
+    lines = []
+    for patch in planned.patches:
+        comment = description(patch, constraint, choices_of(edit), editing.settings.wiki)
+        lines += [
+            "\t".join([*_cells(patch.entity_id, swap), f"/* {comment} #wikimend */"]) for swap in patch.swaps
+        ]
+    return lines
+
+
+def _cells(entity_id: str, swap: Swap) -> list[str]:
+    statement = swap.statement
+    if swap.after is None:
+        # By its value, the last of several statements would be removed.
+        return ["-STATEMENT", statement.id]
+    if swap.after.rank != "normal":
+        raise InexpressibleError(f"QuickStatements cannot give a statement the {swap.after.rank} rank.")
+    cells = [entity_id, statement.mainsnak.property, spell(statement.mainsnak)]
+    for reference in statement.references:
+        for snak in (snak for snaks in reference.snaks.values() for snak in snaks):
+            cells += [f"S{snak.property[1:]}", spell(snak)]
+    return cells
+
+
+def _quoted(text: str) -> str:
+    if (
+        text != text.strip()
+        or len(text.splitlines()) != 1
+        or any(each in text for each in ("\t", "/*", "||"))
+    ):
+        raise InexpressibleError("QuickStatements would misread this text.")
+    return f'"{text}"'
+
+
+def _quantity(quantity: values.Quantity) -> str:
+    written = quantity.amount.removeprefix("+")
+    if quantity.upper_bound is not None and quantity.lower_bound is not None:
+        above = Decimal(quantity.upper_bound) - Decimal(quantity.amount)
+        if above != Decimal(quantity.amount) - Decimal(quantity.lower_bound):
+            raise InexpressibleError("QuickStatements has no uneven bounds.")
+        written += f"~{above:f}"
+    return written if quantity.unit == values.NO_UNIT else f"{written}U{entity_id_of_iri(quantity.unit)[1:]}"
+
+
+def _told(edit: EditRow) -> str:
+    repair = repair_of(edit)
+    parts = (("remove", repair.delete), ("add", repair.add))
+    return "; ".join(" ".join([verb, *map(abbreviate, triple)]) for verb, triple in parts if triple)

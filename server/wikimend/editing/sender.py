@@ -1,0 +1,222 @@
+"""Sends waiting edits. Any number of processes may: a lease gives each curator's next edit to one of them."""
+
+import logging
+import threading
+import time
+from contextlib import suppress
+from uuid import uuid4
+
+from sqlalchemy import select, update
+from sqlalchemy.orm import Session, aliased
+
+from wikimend.accounts.credentials import BotPassword, NoCredentialsError, can_edit, credentials_for
+from wikimend.accounts.users import LOCAL_ISSUER
+from wikimend.curation.wikis import writing
+from wikimend.db.accounts import UserRow
+from wikimend.db.connection import open_database
+from wikimend.db.edits import EditRow
+from wikimend.db.schema import WikiRow
+from wikimend.editing.attempt import Attempt, LeaseLostError, StoppedError
+from wikimend.editing.records import PENDING, Step, packed
+from wikimend.editing.wikis import Editing
+from wikimend.errors import WikimendError
+from wikimend.settings import Settings
+from wikimend.wikibase.account import Account, EditRefusedError
+from wikimend.wikibase.knowledge import EditableKnowledgeBase
+from wikimend.wikibase.live import LiveKnowledgeBase
+from wikimend.wikibase.patches import EditConflictError, edit_parameters
+from wikimend.wikibase.transport import WikiBusyError, WikiError, WikiUnavailableError, excerpt
+
+_POLL_SECONDS = 0.25
+_SECONDS_AFTER_A_FAULT = 5
+_REQUESTS_PER_TURN = 5  # For two entities, and for conflicts with edits that do not matter to ours.
+_ACCOUNT_WIDE = ("blocked", "signed-out")
+_BROWSER_CONFLICTS = ("param-illegal", "editconflict")
+_BROWSER_DOUBTS = ("http", "ok-response-but-empty", "internal_api_error")
+
+_log = logging.getLogger(__name__)
+
+
+def start_sender(settings: Settings) -> None:
+    """Send edits for as long as this process lives. Call it after any fork."""
+    sender = Sender(Editing(open_database(settings), settings, is_waited_for=False))
+    threading.Thread(target=sender.run, name="edits", daemon=True).start()
+
+
+class Sender:
+    def __init__(self, editing: Editing) -> None:
+        self._editing = editing
+        self._accounts: dict[tuple[int, str], Account] = {}
+
+    def run(self) -> None:
+        while True:
+            try:
+                self.send_due()
+            except Exception:
+                _log.exception("Edits could not be sent.")
+                time.sleep(_SECONDS_AFTER_A_FAULT)
+            time.sleep(_POLL_SECONDS)
+
+    def send_due(self) -> None:
+        """Returns when no edit may be sent yet."""
+        while attempt := self._claim():
+            with suppress(LeaseLostError):
+                self._work_on(attempt)
+
+    def _claim(self) -> Attempt | None:
+        editing, now = self._editing, time.time()
+        other = aliased(EditRow)
+        due = select(EditRow).where(
+            EditRow.state.in_(PENDING),
+            EditRow.due_at <= now,
+            EditRow.user_id.not_in(select(other.user_id).where(other.busy_until > now)),
+        )
+        with Session(editing.engine) as session:
+            for edit in session.scalars(due.order_by(EditRow.due_at, EditRow.id)).all():
+                if self._is_ours(session, edit):
+                    with writing(session, edit.wiki_id):
+                        is_still_due = session.scalar(due.where(EditRow.id == edit.id)) is not None
+                        lease = (edit.id, _lease(edit, editing.settings)) if is_still_due else None
+                    if lease:
+                        return Attempt(editing, *lease)
+        return None
+
+    def _is_ours(self, session: Session, edit: EditRow) -> bool:
+        """A process that lacks the settings for an edit leaves it, for a while, to one that has them."""
+        editing, wiki = self._editing, session.get_one(WikiRow, edit.wiki_id)
+        if not editing.reaches(wiki):
+            return False
+        is_overdue = edit.due_at + editing.settings.edits.lease_seconds < time.time()
+        needs_no_account = wiki.kind == "practice" or edit.in_browser
+        return needs_no_account or is_overdue or can_edit(session, editing.settings, edit.user_id)
+
+    def _work_on(self, attempt: Attempt) -> None:
+        try:
+            with self._editing.knowledge(attempt.wiki) as knowledge:
+                for _ in range(_REQUESTS_PER_TURN):
+                    attempt.settle(knowledge)
+                    if attempt.is_complete:
+                        return attempt.succeed()
+                    if attempt.edit.in_browser:
+                        return attempt.give_up("failed", "browser-left")
+                    step = attempt.next_step(knowledge, self._author(attempt, knowledge))
+                    _send(attempt, step, knowledge)
+            attempt.postpone("The entity is being edited by others.")
+        except StoppedError as stopped:
+            attempt.stop(stopped.stop)
+        except (EditRefusedError, NoCredentialsError) as error:
+            obstacle = error.obstacle if isinstance(error, EditRefusedError) else "signed-out"
+            self._accounts.clear()
+            if obstacle in _ACCOUNT_WIDE:
+                self._fail_the_rest(attempt.edit, obstacle, str(error))
+            attempt.give_up("failed", obstacle, str(error))
+        except WikiUnavailableError as error:
+            attempt.postpone(str(error), error.retry_after_seconds)
+        except WikimendError as error:
+            if isinstance(error, WikiError) and attempt.edit.failures < _REQUESTS_PER_TURN:
+                attempt.postpone(str(error))
+            else:
+                attempt.give_up("failed", "unreachable", str(error))
+        except LeaseLostError:
+            raise
+        except Exception:
+            _log.exception("Edit %d failed.", attempt.edit.id)
+            attempt.give_up("failed", "internal")
+
+    def _author(self, attempt: Attempt, knowledge: EditableKnowledgeBase) -> str:
+        editing, user_id = self._editing, attempt.edit.user_id
+        name = _user(editing, user_id).name
+        if not isinstance(knowledge, LiveKnowledgeBase):
+            return name
+        credentials = credentials_for(editing.engine, editing.settings, user_id)
+        if (account := self._accounts.get((user_id, name))) is None:
+            if isinstance(credentials, BotPassword):
+                password = credentials.password.get_secret_value()
+                account = Account.with_bot_password(editing.wiki_settings, credentials.login_name, password)
+            else:
+                account = Account.with_oauth(editing.wiki_settings, name, credentials)
+            self._accounts[user_id, name] = account
+        knowledge.accounts[account.name] = account
+        return account.name
+
+    def _fail_the_rest(self, failed: EditRow, obstacle: str, detail: str) -> None:
+        """A blocked account must not go on knocking, nor a wrong password be tried for every edit."""
+        untouched = update(EditRow).where(
+            EditRow.user_id == failed.user_id,
+            EditRow.wiki_id == failed.wiki_id,
+            EditRow.state.in_(PENDING),
+            EditRow.lease_token.is_(None),
+            EditRow.in_browser.is_(False),
+            EditRow.steps == packed([]),
+        )
+        with Session(self._editing.engine) as session, writing(session, failed.wiki_id):
+            session.connection().execute(untouched.values(state="failed", reason=obstacle, detail=detail))
+
+
+def advance_in_browser(editing: Editing, edit_id: int, error: str | None = None) -> dict[str, str] | None:
+    """The next request for the curator's browser to send, or `None` once there is none.
+
+    What the last request did is read from the wiki. `error` is the code with which the browser saw it fail.
+    """
+    with Session(editing.engine) as session:
+        edit = session.get_one(EditRow, edit_id)
+        with writing(session, edit.wiki_id):
+            is_free = edit.lease_token is None or edit.busy_until < time.time()
+            if not (edit.in_browser and edit.state in PENDING and is_free):
+                return None
+            lease_token = _lease(edit, editing.settings)
+    attempt = Attempt(editing, edit_id, lease_token)
+    with suppress(LeaseLostError):
+        try:
+            with editing.knowledge(attempt.wiki) as knowledge:
+                return _next_request(editing, attempt, knowledge, error)
+        except StoppedError as stopped:
+            attempt.stop(stopped.stop)
+        except WikimendError as failure:
+            attempt.give_up("failed", "unreachable", str(failure))
+    return None
+
+
+def _next_request(
+    editing: Editing, attempt: Attempt, knowledge: EditableKnowledgeBase, error: str | None
+) -> dict[str, str] | None:
+    attempt.settle(knowledge)
+    if attempt.is_complete:
+        attempt.succeed()
+        return None
+    if doubtful := next((step for step in attempt.steps if step.doubtful_until), None):
+        if error and not error.startswith(_BROWSER_DOUBTS + _BROWSER_CONFLICTS):
+            attempt.note(doubtful)
+        attempt.give_up("failed", "refused", excerpt(error or ""))
+        return None
+    user = _user(editing, attempt.edit.user_id)
+    # Without OAuth we do not know the name under which the one local curator is logged in to the wiki.
+    step = attempt.next_step(knowledge, "" if user.issuer == LOCAL_ISSUER else user.name)
+    attempt.announce(step)
+    attempt.hand_over()
+    return edit_parameters(step.patch, step.summary)
+
+
+def _send(attempt: Attempt, step: Step, knowledge: EditableKnowledgeBase) -> None:
+    earlier_doubt = step.doubtful_until
+    attempt.announce(step)
+    try:
+        revision_id = knowledge.save(step.patch, step.summary, step.author)
+    except EditConflictError:
+        attempt.note(step, doubtful_until=earlier_doubt)
+    except (EditRefusedError, NoCredentialsError, WikiBusyError):
+        attempt.note(step, doubtful_until=earlier_doubt)
+        raise
+    else:
+        attempt.note(step, revision_id=revision_id)
+
+
+def _lease(edit: EditRow, settings: Settings) -> str:
+    edit.lease_token = uuid4().hex
+    edit.busy_until = time.time() + settings.edits.lease_seconds
+    return edit.lease_token
+
+
+def _user(editing: Editing, user_id: int) -> UserRow:
+    with Session(editing.engine) as session:
+        return session.get_one(UserRow, user_id)
