@@ -34,6 +34,11 @@ class Curator:
         assert response.status_code == 200, response.text
         return response.json
 
+    def send(self, path, body, **query):
+        response = self.client.post(f"/api/{path}", json=body, query_string=query)
+        assert response.status_code == 200, response.text
+        return response.json
+
     def subjects(self, **filters):
         listed = self.get("violations", limit=200, **filters)["violations"]
         return [row["triples"][0]["subject"]["id"] for row in listed]

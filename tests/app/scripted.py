@@ -6,21 +6,36 @@ from wikimend.repairs.case import Case, Constraint, Description
 from wikimend.repairs.finding import Finding
 from wikimend.repairs.repair import Repair
 from wikimend.repairs.suggestion import Suggestion
-from wikimend.repairs.terms import entity_term, predicate_term, statement_term
+from wikimend.repairs.terms import entity_term, literal_term, predicate_term, statement_term
 
 INSTANCE_OF, HUMAN = predicate_term("P31"), entity_term("Q5")
 
 
-def finding(number, kind="type", property_id="P19", value=None, label=None, facts=None):
+def finding(number, kind="type", property_id="P19", value=None, label=None, facts=None, severity="normal"):
     subject, predicate = entity_term(f"Q{number}"), predicate_term(property_id)
     constraint = Constraint(
-        statement_term(f"{property_id}${kind}"), kind, predicate, classes=(HUMAN,), relations=(INSTANCE_OF,)
+        statement_term(f"{property_id}${kind}"),
+        kind,
+        predicate,
+        severity=severity,
+        classes=(HUMAN,),
+        relations=(INSTANCE_OF,),
     )
     value = value or entity_term(f"Q{number + 10_000_000}")
     described = Description({predicate: (value,)} | (facts or {}), {"en": label or f"item {number}"})
     return Finding(
         Case(constraint, ((subject, predicate, value),), {subject: described}), (f"Q{number}$a",), 1
     )
+
+
+def clash(number, other, facts=None, other_facts=None):
+    """Two items with one identifier."""
+    first, second = (
+        finding(each, "distinct", "P214", literal_term("123"), facts=more).case
+        for each, more in ((number, facts), (other, other_facts))
+    )
+    case = Case(first.constraint, first.triples + second.triples, first.entities | second.entities)
+    return Finding(case, (f"Q{number}$a", f"Q{other}$a"), 1)
 
 
 def deleting(confidence=0.6, **more):

@@ -70,7 +70,7 @@ def test_decision_on_changed_or_obsolete_case_is_refused(case, curator, intake):
     intake(version="v2", a=adding(0.1)).add([finding(1)])
     assert "changed after you loaded it" in curator.post(case, decision(case, "accept", 0)).json["message"]
     intake().mark_obsolete(time.time())
-    assert "no longer finds" in curator.post(case, decision(curator.case("Q1"), "accept", 0)).json["message"]
+    assert "no longer on" in curator.post(case, decision(curator.case("Q1"), "accept", 0)).json["message"]
     assert curator.export() == []
 
 

@@ -9,9 +9,10 @@ from pathlib import Path
 from sqlalchemy import text
 
 from tests.app.curator import Curator, decision
-from tests.app.scripted import ScriptedModel, abstaining, adding, deleting, finding
+from tests.app.scripted import INSTANCE_OF, ScriptedModel, abstaining, adding, deleting, finding
 from tests.benchmarks.figure import Figure
 from tests.browser.running import Server, chromium
+from tests.loopback_wiki import LoopbackWiki
 from wikimend.curation.intake import Intake
 from wikimend.curation.wikis import PRACTICE
 from wikimend.db.connection import open_database
@@ -26,10 +27,13 @@ REQUESTS = 40
 COPY_VIOLATIONS = """
 INSERT INTO violations (
     wiki_id, identity, constraint_id, subject_id, property_id, value_key, snapshot_digest, facet_id, repeats,
-    position, seen_at)
+    position, seen_at, class_ids, fix_key)
 SELECT wiki_id, :copy || '-' || id, constraint_id, subject_id || :copy, property_id, value_key || :copy,
-    snapshot_digest, facet_id, repeats, position + :copy * 1000003, seen_at
+    snapshot_digest, facet_id, repeats, position + :copy * 1000003, seen_at, class_ids, fix_key
 FROM violations WHERE id <= :cases
+"""
+COPY_CLASSES = """
+INSERT INTO violation_classes SELECT class_ids, id FROM violations WHERE id > :cases ORDER BY class_ids, id
 """
 COPY_WORDS = """
 INSERT INTO label_words SELECT wiki_id, entity_id || :copy, word FROM label_words WHERE rowid <= 2 * :cases
@@ -67,6 +71,11 @@ def fill(engine):
             facts={
                 predicate_term(f"P{name}"): (entity_term(f"Q{chance.randrange(999)}"),)
                 for name in range(100, 120)
+            }
+            | {
+                INSTANCE_OF: (
+                    entity_term(f"Q{5 if chance.random() < 0.3 else int(3000 ** chance.random())}"),
+                )
             },
         )
         for number in range(100_000, 100_000 + CASES)
@@ -78,7 +87,8 @@ def fill(engine):
         connection.execute(text("PRAGMA cache_size = -500000"))
         for statement in (COPY_VIOLATIONS, COPY_WORDS):
             connection.execute(text(statement), [{"copy": copy, "cases": CASES} for copy in range(1, COPIES)])
-        for table in ("facets", "property_counts"):
+        connection.execute(text(COPY_CLASSES), {"cases": CASES})
+        for table in ("facets", "topic_counts"):
             connection.execute(text(f"UPDATE {table} SET violations = violations * {COPIES}"))
     engine.dispose()
     return rate
@@ -101,6 +111,7 @@ def timed(name, request):
 
 def api_figures(curator):
     assert curator.get("counts")["total"] == CASES * COPIES
+    item_list = curator.send("item-lists", {"text": " ".join(f"Q{100_000 + 2 * n}" for n in range(5000))})
     queries = {
         "first page": {},
         "page near the end": {"after": f"{2**40 - 2**30}_1"},
@@ -108,12 +119,18 @@ def api_figures(curator):
         "commonest property": {"property": "P1"},
         "search by id": {"search": "Q100777"},
         "search by word": {"search": "last042"},
+        "commonest class": {"instance_of": "Q5"},
+        "rare class": {"instance_of": "Q77"},
+        "class and property": {"instance_of": "Q5", "property": "P1"},
+        "list of 5,000 items": {"items": item_list["digest"]},
     }
     for name, query in queries.items():
         yield timed(f"list, {name}", lambda _, query=query: curator.get("violations", **query))
-    for name in ("first page", "commonest property", "search by word"):
+    for name in ("first page", "commonest property", "search by word", *list(queries)[-4:]):
         yield timed(f"counts, {name}", lambda _, name=name: curator.get("counts", **queries[name]))
     yield timed("counts by property", lambda _: curator.get("properties"))
+    yield timed("counts by class", lambda _: curator.get("classes"))
+    yield timed("claim the next cases", lambda _: curator.send("claims/next", {"limit": 6}))
     yield timed("load a case", lambda index: curator.get(f"violations/{2 + index * 997 % CASES}"))
     listed = curator.get("violations", limit=REQUESTS + 1)["violations"]
     cases = [curator.get(f"violations/{row['id']}") for row in listed]
@@ -140,8 +157,8 @@ def key_press_figure(home):
 
 
 def figures():
-    with tempfile.TemporaryDirectory() as folder:
-        settings = Settings(home=Path(folder))
+    with tempfile.TemporaryDirectory() as folder, LoopbackWiki() as wiki:
+        settings = Settings(home=Path(folder), wiki=wiki.settings())
         yield Figure("Intake, without the models' own time", fill(open_database(settings)), "cases/CPU s")
         yield from api_figures(Curator(create_app(settings).test_client()))
         yield key_press_figure(settings.home)

@@ -56,6 +56,20 @@ def _entity(wiki, entity_id, props, languages, follow):
     return answer
 
 
+def wbsearchentities(wiki, parameters):
+    """By id, or by the start of a label in the same letter case."""
+    text, language = parameters.pop("search"), parameters.pop("language")
+    kind, limit = parameters.pop("type", "item"), int(parameters.pop("limit", 7))
+    parameters.pop("uselang", None)
+    found = []
+    for entity in map(wiki.entity, wiki.pages):
+        terms = {part: (entity.get(f"{part}s") or {}).get(language) for part in ("label", "description")}
+        texts = {part: term["value"] for part, term in terms.items() if term}
+        if entity.get("type") == kind and (entity["id"] == text or texts.get("label", "").startswith(text)):
+            found.append({"id": entity["id"], **texts})
+    return {"searchinfo": {"search": text}, "search": found[:limit], "success": 1}
+
+
 def query(wiki, parameters):
     parameters.pop("continue", None)
     module = parameters.pop("list", None) or parameters.pop("prop", None)
@@ -217,4 +231,4 @@ def _revision(page, revision, props):
     return {key: value for prop in props for key, value in parts.get(prop, {}).items()}
 
 
-ACTIONS = {"wbgetentities": wbgetentities, "query": query}
+ACTIONS = {"wbgetentities": wbgetentities, "wbsearchentities": wbsearchentities, "query": query}

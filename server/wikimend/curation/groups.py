@@ -63,7 +63,4 @@ def _is_plain(entry: Entry) -> bool:
     if best is None or entry.standing.status != "open":
         return False
     outlook = best.outlook
-    return outlook is None or (
-        outlook.clears is True
-        and not (outlook.breaks or outlook.deleted_references or outlook.value_incomplete)
-    )
+    return outlook is None or (outlook.clears is True and not outlook.breaks)

@@ -198,23 +198,30 @@ def count_violations(session: Session, filters: Filters, curator: str) -> Counts
     return Counts(total, *map(breakdown, ("status", "constraint_type", "severity", "agreement")))
 
 
-def commonest(session: Session, kind: TopicKind, filters: Filters) -> dict[str, int]:
+def commonest(session: Session, kind: TopicKind, filters: Filters, curator: str) -> dict[str, int]:
     """Violations by property or by class, most first. Here the search is for its own id or label."""
+    facet_ids = _facet_ids(session, filters)
+    skips: Counter[str] = Counter()
+    if filters.status in ("open", "skipped"):
+        topics = select(ViolationRow.property_id if kind == "property" else ViolationRow.class_ids)
+        topics = topics.where(ViolationRow.id.in_(_skipped_by(curator)), ViolationRow.facet_id.in_(facet_ids))
+        skips.update(" ".join(session.scalars(topics)).split())
     violations = func.sum(TopicCountRow.violations)
     query = (
         select(TopicCountRow.entity_id, violations)
         .where(
-            TopicCountRow.kind == kind,
-            TopicCountRow.facet_id.in_(_facet_ids(session, filters)),
-            TopicCountRow.violations > 0,
+            TopicCountRow.kind == kind, TopicCountRow.facet_id.in_(facet_ids), TopicCountRow.violations > 0
         )
         .group_by(TopicCountRow.entity_id)
         .order_by(violations.desc(), TopicCountRow.entity_id)
-        .limit(_MAX_TOPICS)
+        .limit(_MAX_TOPICS + len(skips))
     )
     if filters.search.strip():
         query = query.where(is_topic_named(filters.search))
-    return {entity_id: int(count) for entity_id, count in session.execute(query)}
+    if filters.status == "skipped":
+        query = query.where(TopicCountRow.entity_id.in_(skips))
+    counts = Counter({entity_id: int(count) for entity_id, count in session.execute(query)})
+    return dict((counts & skips if filters.status == "skipped" else counts - skips).most_common(_MAX_TOPICS))
 
 
 def _facets(session: Session) -> list[_Facet]:

@@ -1,7 +1,7 @@
 """All tables. Each module's tables join `Base.metadata` only once it is imported."""
 
-from wikimend.db import accounts, game, schema
+from wikimend.db import accounts, edits, game, schema
 
 metadata = schema.Base.metadata
 
-__all__ = ["accounts", "game", "metadata"]
+__all__ = ["accounts", "edits", "game", "metadata"]

@@ -1,13 +1,12 @@
 """The JSON API."""
 
 from collections.abc import Callable, Iterator
-from importlib.metadata import version
 from typing import Any
 
 import flask
 from flask import Blueprint, stream_with_context
 from pydantic import Field
-from spectree import Response, SpecTree
+from spectree import Response
 from sqlalchemy.orm import Session
 
 from wikimend.curation.decisions import DecisionRequest, decide
@@ -16,29 +15,26 @@ from wikimend.curation.queue import Filters, Place, commonest, count_violations,
 from wikimend.curation.saved import item_list_size
 from wikimend.curation.tally import TopicKind
 from wikimend.curation.wikis import all_wikis
+from wikimend.editing.choices import EditChoices
+from wikimend.editing.outbox import filing
 from wikimend.study.agreement import agreement
 from wikimend.study.export import agreement_csv, decisions_csv
 from wikimend.web import schemas
 from wikimend.web.access import allow, current_user
 from wikimend.web.database import session
+from wikimend.web.edits_api import editing
 from wikimend.web.naming import reader_language
 from wikimend.web.presenting import case_view, summaries
-from wikimend.web.problems import refuse_invalid_request
+from wikimend.web.spec import spec
 
 routes = Blueprint("api", __name__, url_prefix="/api")
-spec = SpecTree(
-    "flask",
-    title="wikimend",
-    version=version("wikimend"),
-    mode="strict",
-    before=refuse_invalid_request,
-    validation_error_model=schemas.Problem,
-    naming_strategy=lambda model: model.__name__,
-    nested_naming_strategy=lambda _parent, child: child,
-)
 
 PLACE = r"^[0-9]{1,15}_[0-9]{1,9}$"
 CASE = "/violations/<int(max=2147483647):violation_id>"
+
+
+class DecisionBody(DecisionRequest, frozen=True):
+    choices: EditChoices | None = Field(None, description="For the edit, as made in its preview.")
 
 
 class PageQuery(Filters, frozen=True):
@@ -120,7 +116,7 @@ def classes(query: Filters) -> schemas.ClassCounts:
 
 
 def _topics(kind: TopicKind, query: Filters) -> list[schemas.TopicCount]:
-    counted, language = commonest(session(), kind, query), reader_language()
+    counted, language = commonest(session(), kind, query, current_user().name), reader_language()
     labels: dict[str, dict[str, str]] = {}
     for wiki in all_wikis(session()):
         if query.wiki in (None, wiki.id):
@@ -152,9 +148,11 @@ def case(violation_id: int) -> schemas.CaseView:
         HTTP_415=schemas.Problem,
     )
 )
-def record_decision(violation_id: int, json: DecisionRequest) -> schemas.CaseView:
-    """Record a decision, and answer with the case as it then stands. No wiki is edited."""
-    decide(session(), violation_id, current_user().name, json, may_overrule=current_user().has("admin"))
+def record_decision(violation_id: int, json: DecisionBody) -> schemas.CaseView:
+    """Record a decision, and answer with the case as it then stands. An edit follows in the background."""
+    user = current_user()
+    file_edit = filing(session(), editing(), user, json.choices)
+    decide(session(), violation_id, user.name, json, file_edit, may_overrule=user.has("admin"))
     return case_view(session(), violation_id, current_user().name)
 
 

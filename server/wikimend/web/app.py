@@ -7,7 +7,7 @@ from sqlalchemy import select
 
 from wikimend.accounts.users import local_user
 from wikimend.settings import Settings
-from wikimend.web import accounts_api, api, database, edits_api, sign_in
+from wikimend.web import accounts_api, api, database, edits_api, review_api, sign_in
 from wikimend.web.access import allow
 from wikimend.web.problems import answer_problems
 from wikimend.web.security import keep_opener, protect
@@ -15,6 +15,7 @@ from wikimend.web.security import keep_opener, protect
 STATIC_FOLDER = Path(__file__).parent / "static"
 BLUEPRINTS = (
     api.routes,
+    review_api.routes,
     accounts_api.routes,
     edits_api.routes,
     sign_in.routes,

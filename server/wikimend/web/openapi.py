@@ -12,4 +12,4 @@ if __name__ == "__main__":
     for blueprint in BLUEPRINTS:
         app.register_blueprint(blueprint)
     with app.app_context():
-        print(json.dumps(api.spec.spec, indent=2))
+        print(json.dumps(api.document(), indent=2))

@@ -19,12 +19,14 @@ from wikimend.curation.snapshots import Offer, RecordedRepair, ScoredCase, repai
 from wikimend.curation.standing import UNDECIDED
 from wikimend.curation.wikis import all_wikis
 from wikimend.db.schema import DecisionRow, SnapshotRow, WikiRow
+from wikimend.editing.sensitivity import needs_source
 from wikimend.repairs.case import Case, Constraint, Description
 from wikimend.repairs.outlook import Outlook, SideEffect
 from wikimend.repairs.repair import Repair
 from wikimend.repairs.suggestion import Evidence
 from wikimend.repairs.terms import Term, entity_term, id_of, predicate_term
 from wikimend.web import schemas
+from wikimend.web.access import current_settings
 from wikimend.web.naming import Namer
 
 _VALUES_PER_FACT = 8
@@ -74,7 +76,7 @@ def case_view(session: Session, violation_id: int, curator: str) -> schemas.Case
             schemas.AnswerView(
                 system=answer.system,
                 title=answer.title,
-                offers=[offer_view(offer, namer) for offer in answer.offers],
+                offers=[_offer_on(case, offer, namer) for offer in answer.offers],
             )
             for answer in scored.answers
         ],
@@ -191,6 +193,21 @@ def offer_view(offer: Offer, namer: Namer) -> schemas.OfferView:
         evidence=[_evidence(evidence, namer) for evidence in offer.suggestion.evidence],
         outlook=_outlook(offer.outlook, namer) if offer.outlook else None,
     )
+
+
+def needs_input(case: Case, offer: Offer, wiki_kind: str) -> bool:
+    """As far as the queue knows. The edit's preview, which reads the wiki, may find more."""
+    if wiki_kind == "recorded":
+        return False
+    if offer.outlook and (offer.outlook.deleted_references or offer.outlook.value_incomplete):
+        return True
+    return needs_source(case, offer.suggestion.repair, current_settings())
+
+
+def _offer_on(case: Case, offer: Offer, namer: Namer) -> schemas.OfferView:
+    view = offer_view(offer, namer)
+    view.needs_input = needs_input(case, offer, namer.wiki.kind)
+    return view
 
 
 def _evidence(evidence: Evidence, namer: Namer) -> schemas.EvidenceView:

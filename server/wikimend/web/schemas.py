@@ -103,6 +103,7 @@ class OfferView(BriefOffer):
     repair_key: str = Field(description="Equal for equal repairs.")
     evidence: list[EvidenceView]
     outlook: OutlookView | None
+    needs_input: bool = Field(default=False, description="It is known to need a source or a choice.")
 
 
 class AnswerView(BaseModel):
