@@ -9,8 +9,8 @@ from pydantic_settings import BaseSettings, SettingsConfigDict, SettingsError
 
 from wikimend.constraints.settings import ConstraintSettings
 from wikimend.errors import WikimendError
-from wikimend.repairs.edit_settings import EditSettings
 from wikimend.gadget_settings import GadgetSettings
+from wikimend.repairs.edit_settings import EditSettings
 from wikimend.sign_in_settings import SignInSettings
 from wikimend.wikibase.page_settings import PageSettings
 from wikimend.wikibase.wiki_settings import WikiSettings

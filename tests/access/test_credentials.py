@@ -8,7 +8,7 @@ from sqlalchemy.orm import Session
 from tests.access.site import Site, who
 from tests.loopback_wiki import Reply
 from wikimend.accounts.credentials import NoCredentialsError, credentials_for
-from wikimend.accounts.users import local_user
+from wikimend.accounts.users import local_user, set_roles
 from wikimend.db.accounts import GrantRow
 from wikimend.db.connection import open_database
 from wikimend.settings import Settings
@@ -69,6 +69,14 @@ def test_a_revoked_grant_is_forgotten_until_the_next_sign_in(site, wiki, ada):
         site.credentials(ada).token()
     assert not who(ada)["can_edit"]
     assert wiki.oauth.user_of(site.credentials(site.signed_in("Ada")).token()) == "Ada"
+
+
+def test_losing_the_role_stops_edits_that_are_under_way(site, ada):
+    bearer = site.credentials(ada)
+    with Session(site.engine) as session:
+        set_roles(session, who(ada)["id"], [])
+    with pytest.raises(NoCredentialsError, match="no longer a curator"):
+        bearer.token()
 
 
 def test_a_client_without_an_edit_grant_only_identifies(site, wiki):

@@ -47,6 +47,16 @@ def test_roles_follow_the_person_and_not_the_name(site, wiki):
     assert who(site.signed_in("Countess"))["roles"] == ["admin"]
 
 
+def test_work_follows_the_person_and_not_the_name(site, wiki):
+    def queues(client):
+        return [queue["name"] for queue in client.get("/api/queues").json["queues"]]
+
+    assert site.signed_in("Ada").post("/api/queues", json={"name": "Mine"}).status_code == 200
+    wiki.oauth.person("Ada").name = "Countess"
+    assert queues(site.signed_in("Ada")) == []
+    assert queues(site.signed_in("Countess")) == ["Mine"]
+
+
 def test_people_of_another_wiki_inherit_nothing(site):
     client = site.signed_in("Ada", ["admin"])
     with LoopbackWiki() as other_wiki:
@@ -91,6 +101,11 @@ def test_blocked_and_hidden_people_are_shut_out(site, wiki, state):
     assert who(client) is who(earlier) is None
     listed = {user["name"]: user["can_edit"] for user in admin.get("/api/users").json["users"]}
     assert listed == {"Ada": True, "Vandal" if state == "blocked" else "#1": False}
+
+
+def test_an_account_without_an_id_is_not_admitted(site, wiki):
+    wiki.oauth.person("Ada").sub = 0
+    assert sign_in(site.stranger(), wiki, "Ada") == "unavailable"
 
 
 def test_a_failing_wiki_is_explained(site, wiki):

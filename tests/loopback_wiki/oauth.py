@@ -111,7 +111,7 @@ class OAuth:
             return 401, {"error": "access_denied"}
         person = self.person(name)
         shown = {"username": name, "blocked": person.blocked, "grants": self.grants, "editcount": 50}
-        return 200, {"sub": person.sub} | ({} if person.hidden else shown)
+        return 200, {"sub": person.sub} | ({"blocked": True} if person.hidden else shown)
 
     def _secret(self):
         self.secrets_issued.append(secrets.token_urlsafe(40))

@@ -13,7 +13,7 @@ from sqlalchemy.orm import Session
 
 from wikimend.accounts.encryption import cipher
 from wikimend.accounts.oauth import TIMEOUT_SECONDS, GrantRefusedError, OAuthClient, Tokens
-from wikimend.accounts.users import LOCAL_ISSUER, issuer
+from wikimend.accounts.users import LOCAL_ISSUER, as_user, issuer
 from wikimend.db.accounts import GrantRow, UserRow
 from wikimend.errors import WikimendError
 from wikimend.settings import Settings
@@ -64,8 +64,12 @@ class Bearer(AuthBase):
             self._replace(encrypted, tokens)
 
     def _stored(self) -> tuple[str, Tokens]:
-        with self._engine.connect() as connection:
-            encrypted = connection.scalar(select(GrantRow.encrypted_tokens).filter_by(user_id=self._user_id))
+        with Session(self._engine) as session:
+            if not as_user(session.get_one(UserRow, self._user_id)).has("curator"):
+                raise NoCredentialsError(
+                    "You are no longer a curator here, so wikimend edits nothing for you."
+                )
+            encrypted = session.scalar(select(GrantRow.encrypted_tokens).filter_by(user_id=self._user_id))
         if encrypted is None:
             raise NoCredentialsError(_SIGN_IN_AGAIN)
         try:

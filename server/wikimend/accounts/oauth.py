@@ -45,6 +45,10 @@ class Profile(Struct, frozen=True):
     blocked: bool = False
     grants: tuple[str, ...] = ()
 
+    def __post_init__(self) -> None:
+        if str(self.sub) in ("", "0"):
+            raise ValueError("all accounts without a central id would count as one person")
+
     @property
     def grants_editing(self) -> bool:
         return not _EDIT_GRANTS.isdisjoint(self.grants)

@@ -11,6 +11,7 @@ from sqlalchemy.exc import IntegrityError
 from sqlalchemy.orm import Session
 
 from wikimend.db.accounts import UserRow
+from wikimend.db.schema import Base
 from wikimend.errors import WikimendError
 from wikimend.settings import Settings
 
@@ -22,7 +23,7 @@ LOCAL_ISSUER = ""
 
 class User(Struct, frozen=True):
     id: int
-    name: str  # It can change, so store the id.
+    name: str  # Unique, but it changes with the name on the wiki.
     roles: tuple[Role, ...]
     is_local: bool
 
@@ -46,16 +47,31 @@ def local_user(session: Session, settings: Settings) -> User:
 
 
 def enrol(session: Session, issuer: str, subject: str, name: str, first_roles: Iterable[Role]) -> User:
-    """Adds a newcomer, or notes the present name of someone known."""
+    """Adds a newcomer, or notes the present name of someone known.
+
+    No two people share a name: one who had it before gets a suffix with #, which no wiki allows in names.
+    """
     if find_subject(session, issuer, subject) is None:
-        session.add(UserRow(issuer=issuer, subject=subject, name=name, roles=[*first_roles], signed_in_at=0))
+        session.add(UserRow(issuer=issuer, subject=subject, name="#", roles=[*first_roles], signed_in_at=0))
         with suppress(IntegrityError):  # Another process was first.
             session.commit()
         session.rollback()
     row = session.scalars(select(UserRow).filter_by(issuer=issuer, subject=subject)).one()
-    row.name, row.signed_in_at = name, time.time()
+    row.signed_in_at = time.time()
+    for former in session.scalars(select(UserRow).where(UserRow.name == name, UserRow.id != row.id)).all():
+        rename(session, former, f"{name[:240]} #{former.id}")
+    rename(session, row, name)
     session.commit()
     return as_user(row)
+
+
+def rename(session: Session, row: UserRow, name: str) -> None:
+    """Decisions, claims and saved queues are filed under the name, so they move with it."""
+    if row.name != name:
+        for table in Base.metadata.sorted_tables:
+            if "curator" in table.c:
+                session.execute(update(table).where(table.c.curator == row.name).values(curator=name))
+        row.name = name
 
 
 def find_subject(session: Session, issuer: str, subject: str) -> UserRow | None:
@@ -68,12 +84,12 @@ def all_users(session: Session, settings: Settings) -> list[User]:
 
 
 def user_named(session: Session, settings: Settings, typed_name: str) -> User:
-    """After renames two people may have signed in under one name. It belongs to the later."""
+    """Takes the name in any spelling that a wiki would."""
     name = " ".join(typed_name.replace("_", " ").split())
     if name.lower().startswith("user:"):
         name = name.partition(":")[2].strip()
     name = name[:1].upper() + name[1:]
-    rows = select(UserRow).filter_by(issuer=issuer(settings), name=name).order_by(UserRow.signed_in_at.desc())
+    rows = select(UserRow).filter_by(issuer=issuer(settings), name=name)
     if (row := session.scalar(rows)) is None:
         raise WikimendError(f"Nobody called {name} has signed in. They must sign in once, then try again.")
     return as_user(row)

@@ -8,6 +8,7 @@ from importlib.util import find_spec
 from flask import Flask
 from werkzeug.serving import make_server
 
+from wikimend.editing.sender import start_sender
 from wikimend.errors import WikimendError
 from wikimend.settings import Settings
 from wikimend.sign_in_settings import is_loopback
@@ -42,19 +43,21 @@ def serve(settings: Settings, host: str, port: int, on_ready: Callable[[str], ob
     own_url = f"http://[{host}]:{port}" if is_ipv6 else f"http://{host}:{port}"
     on_ready(f"{settings.sign_in.public_url or own_url}/")
     if find_spec("gunicorn"):
-        _run_gunicorn(app, listener)
+        _run_gunicorn(app, listener, settings)
     else:
         # Its log of requests would hold the codes of sign-ins.
         logging.getLogger("werkzeug").setLevel(logging.WARNING)
+        start_sender(settings)
         make_server(host, port, app, threaded=True, fd=listener.fileno()).serve_forever()
 
 
-def _run_gunicorn(app: Flask, listener: socket.socket) -> None:
+def _run_gunicorn(app: Flask, listener: socket.socket, settings: Settings) -> None:
     from gunicorn.app.base import BaseApplication
 
     class Application(BaseApplication):  # type: ignore[misc]
         def load_config(self) -> None:
             self.cfg.set("bind", f"fd://{listener.detach()}")
+            self.cfg.set("post_worker_init", lambda _worker: start_sender(settings))
             for name in _GUNICORN_OPTIONS.keys() & self.cfg.settings.keys():
                 self.cfg.set(name, _GUNICORN_OPTIONS[name])
 
