@@ -1,48 +1,47 @@
 """Training at the size of the paper's full set, each time as a whole command that starts from the files.
 
-It takes about an hour and 15 GB of temporary disk space. The generated data is kept for the next run.
+It takes about 40 minutes and 12 GB of temporary disk space. The generated data is kept for the next run.
 """
 
-import os
-import subprocess
 import sys
 import tempfile
 import time
+from contextlib import suppress
 from pathlib import Path
+
+import psutil
 
 from tests.benchmarks.figure import Figure
 from tests.benchmarks.full_size_data import FULL_ROWS, write_data
+from wikimend.suggesters.model import Model
 
 TARGETS = {
-    "corhist+": (10, "the paper's CorHist: 240 minutes"),
-    "bass": (18, "the paper: 18 minutes for six epochs on a GPU, after loading"),
-    "tenor": (30, ""),
+    "corhist+": {"at_most": 10, "baseline": "the paper's CorHist: 240 minutes"},
+    "tenor": {"at_most": 30},
+    "bass": {},
 }
+
+
+def run(*arguments):
+    """Minutes taken, and the peak of the memory of the command and its workers together, in GiB."""
+    start, peak = time.perf_counter(), 0
+    process = psutil.Popen([sys.executable, "-m", "wikimend", *arguments])
+    while process.poll() is None:
+        with suppress(psutil.NoSuchProcess):
+            peak = max(peak, sum(each.memory_info().rss for each in [process, *process.children(True)]))
+        time.sleep(0.2)
+    assert process.returncode == 0
+    return (time.perf_counter() - start) / 60, peak / 2**30
 
 
 def figures(systems=TARGETS):
     data = write_data(Path(tempfile.gettempdir(), "wikimend-full-size"))
     for system in systems:
-        minutes, baseline = TARGETS[system]
-        with tempfile.TemporaryDirectory() as scratch:
-            start = time.perf_counter()
-            command = [
-                sys.executable,
-                "-m",
-                "wikimend",
-                "train",
-                data,
-                "--system",
-                system,
-                "--out",
-                f"{scratch}/model",
-            ]
-            _, status, usage = os.wait4(subprocess.Popen(command).pid, 0)
-            elapsed = time.perf_counter() - start
-            assert status == 0
-        name = f"train {system}, {FULL_ROWS:,} generated rows"
-        yield Figure(name, elapsed / 60, "minutes", at_most=minutes, baseline=baseline)
-        yield Figure(f"{name}: CPU time", (usage.ru_utime + usage.ru_stime) / 60, "minutes")
-        yield Figure(
-            f"{name}: peak memory", usage.ru_maxrss / 2**20, "GiB", at_most=6, baseline="a Toolforge job"
-        )
+        with tempfile.TemporaryDirectory() as folder:
+            minutes, memory = run("train", data, "--system", system, "--out", folder)
+            details = Model(Path(folder)).card.systems[system].details
+        yield Figure(f"train {system}, {FULL_ROWS:,} generated rows", minutes, "minutes", **TARGETS[system])
+        if system == "bass":
+            name, epochs = f"  of which its {details['epochs']} epochs", details["seconds_in_epochs"] / 60
+            yield Figure(name, epochs, "minutes", at_most=18, baseline="the paper: 18 minutes on a GPU")
+        yield Figure("  peak memory", memory, "GiB", at_most=6, baseline="a Toolforge job's ceiling")

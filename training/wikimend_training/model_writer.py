@@ -22,6 +22,7 @@ from wikimend.suggesters.model import (
     SystemCard,
     file_checksum,
 )
+from wikimend.wikibase.practice_mark import is_practice
 from wikimend_training.corpus import Corpus
 from wikimend_training.recipe import Recipe
 from wikimend_training.systems import SYSTEMS
@@ -36,7 +37,7 @@ def train_model(
     if any(SYSTEMS[name].needs_tensorflow for name in systems):
         import_module("wikimend_training.tensorflow_setup")
     with _replacing(out.resolve()) as folder:
-        corpus = Corpus(row.past for split in splits for row in split)
+        corpus = Corpus.read(splits)
         np.save(folder / INCIDENT_KEYS_FILE, corpus.incident_keys)
         system_cards = {name: _train_system(name, corpus, folder / name, recipe) for name in systems}
         paths = sorted(path for path in folder.rglob("*") if path.is_file())
@@ -54,6 +55,7 @@ def train_model(
             malformed_rows=sum(split.malformed_rows for split in splits),
             systems=system_cards,
             files=files,
+            practice=is_practice(data),
         )
         (folder / CARD_FILE).write_bytes(msgspec.json.format(msgspec.json.encode(card)) + b"\n")
     return card

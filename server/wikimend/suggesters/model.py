@@ -37,6 +37,7 @@ class Card(msgspec.Struct, frozen=True):
     malformed_rows: int
     systems: dict[str, SystemCard]
     files: dict[str, str]  # SHA-256 by path within the folder.
+    practice: bool = False  # Trained on the practice wiki, and so of no use for a real one.
 
 
 class Model:

@@ -18,7 +18,7 @@ from wikimend_training.bass.network import SIGNATURE, Network
 from wikimend_training.bass.pooling import Tensor
 from wikimend_training.tensorflow_setup import tf
 
-BATCH_SIZE = 256
+_PAPER_BATCH_SIZE = 256
 _BETAS, _EPSILON = (0.9, 0.999), 1e-7
 
 
@@ -27,6 +27,7 @@ class Schedule:
     epochs: int
     learning_rate: float
     decays: bool  # Linearly, to nothing at the last step.
+    batch_size: int = _PAPER_BATCH_SIZE
 
 
 @dataclass(frozen=True)
@@ -46,9 +47,11 @@ class Examples:
         encoded = Encoder(vocabulary).encode(cases())
         return cls(encoded, np.asarray(classes).reshape(-1, OUTPUTS))
 
-    def batches(self, order: NDArray[np.int64]) -> Iterator[tuple[Mapping[str, Tensor], NDArray[np.int32]]]:
-        for start in range(0, len(order), BATCH_SIZE):
-            rows = order[start : start + BATCH_SIZE]
+    def batches(
+        self, order: NDArray[np.int64], size: int = _PAPER_BATCH_SIZE
+    ) -> Iterator[tuple[Mapping[str, Tensor], NDArray[np.int32]]]:
+        for start in range(0, len(order), size):
+            rows = order[start : start + size]
             yield self.cases.inputs(rows), self.classes[rows]
 
 
@@ -67,10 +70,10 @@ class Fitter:
     def fit(self, examples: Examples, schedule: Schedule, seed: int, title: str) -> Iterator[int]:
         """Train, pausing to yield the number of each finished epoch."""
         random, rows = np.random.default_rng(seed), len(examples.cases)
-        step, steps = 0, schedule.epochs * ceil(rows / BATCH_SIZE)
+        step, steps = 0, schedule.epochs * ceil(rows / schedule.batch_size)
         with progress_bar(title, steps) as advance:
             for epoch in range(1, schedule.epochs + 1):
-                for inputs, classes in examples.batches(random.permutation(rows)):
+                for inputs, classes in examples.batches(random.permutation(rows), schedule.batch_size):
                     rate = schedule.learning_rate * (1 - step / steps if schedule.decays else 1)
                     step += 1
                     self._step(inputs, classes, np.float32(rate), np.float32(step))

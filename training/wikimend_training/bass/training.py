@@ -1,5 +1,6 @@
 """Trains a Bass network, with settings fitted on a validation part of the training set."""
 
+import time
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
@@ -90,7 +91,8 @@ def _candidates(rows: int) -> list[_Settings]:
         min(_MOST_EPOCHS, max(_PAPER_SCHEDULE.epochs, _ROWS_TO_SEE // rows)), 0.004, decays=True
     )
     if rows >= LARGE_CORPUS_ROWS:
-        return [_Settings(threshold, replace(schedule, learning_rate=_PAPER_SCHEDULE.learning_rate))]
+        # Larger batches share more facts, and the paper found that they score the same.
+        return [_Settings(threshold, replace(schedule, learning_rate=0.002, batch_size=1024))]
     return [_Settings(threshold, schedule), _Settings(2 * threshold, schedule)]
 
 
@@ -127,13 +129,17 @@ class _Trainer:
         """As in the paper, keep the weights of the epoch with the lowest validation loss."""
         trained, examples = self._prepare(corpus, self.count(corpus), settings)
         held_out = Examples.encode(self._read(validation, "encoding the validation part"), trained.vocabulary)
-        fitter = Fitter(trained.network)
+        fitter, start = Fitter(trained.network), time.monotonic()
         epochs = fitter.fit(examples, settings.schedule, self._seed, f"{self._title}: training")
         loss, epoch, weights = min(
             (fitter.mean_loss(held_out), epoch, trained.network.get_weights()) for epoch in epochs
         )
         trained.network.set_weights(weights)
-        return trained, {"best_epoch": epoch, "validation_loss": loss}
+        return trained, {
+            "best_epoch": epoch,
+            "validation_loss": loss,
+            "seconds_in_epochs": round(time.monotonic() - start),
+        }
 
     def _prepare(self, corpus: Corpus, counts: TermCounts, settings: _Settings) -> tuple[_Trained, Examples]:
         vocabulary = counts.vocabulary(settings.threshold)

@@ -21,13 +21,13 @@ _EIGHTHS = (1, 2, 4)
 
 
 def add_retrained_figures(report: Report, data: Path, card: Card) -> None:
-    training = Corpus(row.past for name in card.splits for row in Split(data, name))
+    training = Corpus.read([Split(data, name) for name in card.splits])
     if len(training) != card.training_rows:
         raise WikimendError(
             f"The model learned from {card.training_rows:,} rows, but {data} has {len(training):,}. "
             "Give the folder that it was trained on, or add --no-retrain."
         )
-    scored = Corpus(row.past for row in Split(data, report.split))
+    scored = Corpus.read([Split(data, report.split)])
     recipe = Recipe(card.seed, card.paper_preset)
 
     def retrained_on(rows: Corpus, exam_rows: Corpus) -> dict[str, float]:

@@ -51,18 +51,26 @@ class Split:
         self.malformed_rows = good_rows = 0
         size = sum(path.stat().st_size for path in self.files.values())
         with progress_bar(f"Reading {self.name}", size) as advance:
-            for family, path in self.files.items():
-                constraint_of = cache(partial(self._constraint, family))
-                name = path.name
-                for number, line in _read_lines(path, advance):
-                    try:
-                        past = parse_row(line, constraint_of)
-                    except ValueError as error:
-                        self.malformed_rows += 1
-                        self._report(f"{name}, line {number}: row skipped: {error}.")
-                    else:
-                        good_rows += 1
-                        yield Row(name, number, past)
+            for family in self.files:
+                for row in self.rows_of(family, advance):
+                    good_rows += 1
+                    yield row
+        self.conclude(good_rows, self.malformed_rows)
+
+    def rows_of(self, family: str, advance: Callable[[float], None] = lambda _: None) -> Iterator[Row]:
+        """One file's rows. Whoever reads a split file by file ends with `conclude`."""
+        path, constraint_of = self.files[family], cache(partial(self._constraint, family))
+        for number, line in _read_lines(path, advance):
+            try:
+                past = parse_row(line, constraint_of)
+            except ValueError as error:
+                self.malformed_rows += 1
+                self._report(f"{path.name}, line {number}: row skipped: {error}.")
+            else:
+                yield Row(path.name, number, past)
+
+    def conclude(self, good_rows: int, malformed_rows: int) -> None:
+        self.malformed_rows = malformed_rows
         if self.malformed_rows:
             self._report(
                 f"Malformed rows skipped: {self.malformed_rows:,} of {good_rows + self.malformed_rows:,}."
