@@ -9,6 +9,7 @@ import SessionEnded from './account/SessionEnded.vue';
 import SignInPage from './account/SignInPage.vue';
 import LoadError from './components/LoadError.vue';
 import SaveProblems from './components/SaveProblems.vue';
+import EditsBadge from './edits/EditsBadge.vue';
 import { useFilters } from './filters';
 import { t } from './i18n';
 import logo from './logo.svg';
@@ -41,7 +42,7 @@ void load();
           :to="{ name, query, params: name === 'review' ? { id: $route.params.id ?? '' } : {} }"
           :class="{ current: $route.name === name }"
         >
-          {{ t(`nav-${name}`) }}
+          {{ t(`nav-${name}`) }}<EditsBadge v-if="name === 'edits'" />
         </RouterLink>
       </nav>
       <AccountCorner class="corner" />

@@ -8,6 +8,7 @@ import ConnectPage from './account/ConnectPage.vue';
 import PeoplePage from './account/PeoplePage.vue';
 import SignInPage from './account/SignInPage.vue';
 import App from './App.vue';
+import EditsPage from './edits/EditsPage.vue';
 import { t } from './i18n';
 import QueuePage from './queue/QueuePage.vue';
 import ReviewPage from './review/ReviewPage.vue';
@@ -31,6 +32,7 @@ const router = createRouter({
   routes: [
     { name: 'queue', path: '/', component: QueuePage, meta: tabFor('curator', 'researcher') },
     { name: 'review', path: '/review/:id(\\d+)?', component: ReviewPage, meta: tabFor('curator') },
+    { name: 'edits', path: '/edits', component: EditsPage, meta: tabFor('curator') },
     { name: 'agreement', path: '/agreement', component: AgreementPage, meta: tabFor('researcher') },
     { name: 'people', path: '/people', component: PeoplePage, meta: { roles: ['admin'], tab: 'with-sign-in' } },
     { name: 'connect', path: '/connect', component: ConnectPage, meta: { roles: ['curator'], inPopup: true } },

@@ -1,4 +1,4 @@
-"""Logging in and editing. tests/editing/test_loopback_edits.py holds them to recordings of a real Wikibase."""
+"""Logging in and editing. tests/editing/test_loopback_edits.py holds them to a real Wikibase."""
 
 import json
 import unicodedata

@@ -52,7 +52,7 @@ class Sender:
         while True:
             try:
                 self.send_due()
-            except Exception:
+            except Exception:  # noqa: BLE001  One fault must not end all editing.
                 _log.exception("Edits could not be sent.")
                 time.sleep(_SECONDS_AFTER_A_FAULT)
             time.sleep(_POLL_SECONDS)
@@ -119,7 +119,7 @@ class Sender:
                 attempt.give_up("failed", "unreachable", str(error))
         except LeaseLostError:
             raise
-        except Exception:
+        except Exception:  # noqa: BLE001  One fault must not end all editing.
             _log.exception("Edit %d failed.", attempt.edit.id)
             attempt.give_up("failed", "internal")
 

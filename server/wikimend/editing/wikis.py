@@ -1,4 +1,4 @@
-"""`Editing`: which wiki an edit goes to. Practice cases reach only the practice store, and recorded ones none."""
+"""`Editing`: where an edit goes. Practice cases reach only the practice store, and recorded ones nothing."""
 
 import threading
 import time

@@ -17,11 +17,12 @@ from wikimend.practice.properties import PROPERTIES
 from wikimend.wikibase import values
 from wikimend.wikibase.entities import Reference, Snak, Statement, statement_to_json, value_snak
 from wikimend.wikibase.ids import entity_type_of
+from wikimend.wikibase.practice_mark import MARK
 
-_EXPORT_START = """<mediawiki xmlns="http://www.mediawiki.org/xml/export-0.11/" version="0.11" xml:lang="en">
+_EXPORT_START = f"""<mediawiki xmlns="http://www.mediawiki.org/xml/export-0.11/" version="0.11" xml:lang="en">
   <siteinfo>
     <sitename>Practice wiki</sitename>
-    <dbname>practicewiki</dbname>
+    <dbname>{MARK}</dbname>
     <case>first-letter</case>
     <namespaces>
       <namespace key="0" case="first-letter" />
@@ -57,7 +58,10 @@ def content_of(draft: Draft) -> dict[str, Any]:
 
 def write_dump(path: Path, pages: dict[str, list[SavedRevision]]) -> None:
     latest = (revisions[-1] for revisions in pages.values())
-    lines = (msgspec.json.encode(revision.content | {"lastrevid": revision.id}) for revision in latest)
+    lines = (
+        msgspec.json.encode({MARK: True} | revision.content | {"lastrevid": revision.id})
+        for revision in latest
+    )
     with _packed(path) as file:
         file.write(b"[\n" + b",\n".join(lines) + b"\n]\n")
 

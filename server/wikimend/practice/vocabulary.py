@@ -134,6 +134,11 @@ WITHDRAWN_IDENTIFIER = _instance("Q21441764", "withdrawn identifier value")
 LESS_PRECISE = _instance("Q42727519", "item/value with less precision and/or accuracy")
 INSTANCE_OF_RELATION = _instance("Q21503252", "instance of")
 MANDATORY = _instance("Q21502408", "mandatory constraint")
+# The reasons that a curator is offered for a deprecation.
+_instance("Q41755623", "incorrect value")
+_instance("Q28091153", "refers to different subject")
+_instance("Q25895909", "cannot be confirmed by other sources")
+
 SUGGESTION = _instance("Q62026391", "suggestion constraint")
 CONSTRAINT_TYPES = {
     "type": _instance("Q21503250", "subject type constraint"),

@@ -25,6 +25,7 @@ from wikimend.scanning.request import Changes, Dumps, Items, PropertyUsers, Quer
 from wikimend.scanning.tracker import Tracker
 from wikimend.settings import Settings
 from wikimend.suggesters.model import Model
+from wikimend.wikibase.practice_mark import is_practice
 
 KIND = "scan"
 
@@ -55,6 +56,7 @@ def run_scan(job: Job, settings: Settings, processes: Processes | None = None) -
             f"This scan is of {request.api_url}, but the settings name {settings.wiki.api_url}."
         )
     model = Model(Path(request.model_folder))
+    _refuse_practice(request, model)
     for system in model.curator_systems:
         model.suggester(system)  # A damaged model fails now, not after hours of loading.
     intake = Intake(job.engine, Wiki.live(request.api_url), model)
@@ -89,6 +91,22 @@ def case_types(names: list[str]) -> tuple[str, ...]:
             )
         types.add(found)
     return tuple(sorted(types))
+
+
+def _refuse_practice(request: ScanRequest, model: Model) -> None:
+    """A scan's cases belong to the live wiki, where accepting one edits."""
+    source = request.source
+    for file in (*source.files, *source.property_files) if isinstance(source, Dumps) else ():
+        if is_practice(Path(file.location)):
+            raise WikimendError(
+                f"{file.location} is the practice wiki's dump, whose cases must not reach a real wiki. "
+                "`wikimend demo` scans it into a queue of its own."
+            )
+    if model.card.practice:
+        raise WikimendError(
+            f"The model in {model.folder} was trained on the practice wiki, and would suggest invented "
+            "values for a real one. Train a model on real repairs."
+        )
 
 
 def _dump_scan(request: ScanRequest, source: Dumps, folder: Path, processes: Processes) -> DumpScan:

@@ -82,7 +82,7 @@ class EditView(ProgressView):
 def preview_view(session: Session, editing: Editing, user: User | None, shown: Preview) -> PreviewView:
     planned = shown.draft
     if planned is None:
-        return PreviewView(destination="nowhere")
+        return PreviewView(destination="nowhere" if shown.wiki.kind == "recorded" else "export")
     is_sent = user is not None and outbox.can_send(session, editing, user, shown.wiki)
     names = _Names(Namer(session, shown.wiki, map(entity_term, shown.labels)), shown.labels)
     return PreviewView(

@@ -1,4 +1,4 @@
-"""`Patch`: one revision's worth of changes to an entity's statements, and the ways in which saving it fails."""
+"""`Patch`: one revision's worth of changes to an entity's statements, and how to tell that it is saved."""
 
 import unicodedata
 from collections.abc import Iterable, Mapping
@@ -86,7 +86,7 @@ def is_after(entity: Entity, swaps: Iterable[Swap]) -> bool:
 
 
 def edit_parameters(patch: Patch, summary: str) -> dict[str, str]:
-    """`lastrevid` in the data is Wikibase's only strict check, and sending `baserevid` too would cancel it."""
+    """`lastrevid` in the data is Wikibase's only strict check. Sending `baserevid` too would cancel it."""
     claims = [
         statement_to_json(swap.after) if swap.after else {"id": swap.statement.id, "remove": ""}
         for swap in patch.swaps

@@ -17,6 +17,7 @@ from wikimend.repairs.paper.definitions import write_definitions
 from wikimend.repairs.paper.folder import CORRECTIONS_FOLDER, DEFINITIONS_FILE, SPLITS, corrections_path
 from wikimend.repairs.paper.rows import format_row
 from wikimend.repairs.repair import PastRepair
+from wikimend.wikibase.practice_mark import MARK
 
 # Of every ten incidents, as indices into SPLITS. The first ones go to training, which a small history needs.
 _SPLIT_BY_TURN = np.array([0] * 8 + [1, 2])
@@ -38,7 +39,7 @@ class RowSpool:
         self._incident_keys.extend(incident_key(past))
         self._file.write(f"{constraint.family}\t".encode() + format_row(past))
 
-    def write(self, data: Path, seed: int) -> dict[str, int]:
+    def write(self, data: Path, seed: int, is_practice: bool = False) -> dict[str, int]:
         """`data` appears whole or not at all. Returns the number of rows in each split."""
         splits = self._choose_splits(seed)
         data.parent.mkdir(parents=True, exist_ok=True)
@@ -47,6 +48,8 @@ class RowSpool:
             (folder / CORRECTIONS_FOLDER).mkdir(parents=True)
             write_definitions(folder / DEFINITIONS_FILE, self._constraints.values())
             self._write_rows(folder, splits)
+            if is_practice:
+                (folder / MARK).touch()
             if data.exists():
                 data.rmdir()
             folder.rename(data)

@@ -20,6 +20,7 @@ from wikimend.wikibase.dumps import DumpReader
 from wikimend.wikibase.history.exports import ExportReader
 from wikimend.wikibase.history.revisions_api import read_revisions
 from wikimend.wikibase.live import LiveKnowledgeBase
+from wikimend.wikibase.practice_mark import is_practice
 
 T = TypeVar("T")
 
@@ -44,7 +45,9 @@ def mine_files(
             raise WikimendError(f"{_listed(map(str, exports))} holds no revision of an item or a property.")
         for path in dumps:
             _load_dump(archive, path)
-        return _mine(archive, PastWiki(archive), data, settings, seed)
+        return _mine(
+            archive, PastWiki(archive), data, settings, seed, any(map(is_practice, [*exports, *dumps]))
+        )
 
 
 def mine_live(
@@ -106,7 +109,14 @@ def _with_progress(records: Iterable[T], reader: ExportReader | DumpReader) -> I
         advance(reader.bytes_read - shown)
 
 
-def _mine(archive: Archive, wiki: PastWiki, data: Path, settings: ConstraintSettings, seed: int) -> Mined:
+def _mine(
+    archive: Archive,
+    wiki: PastWiki,
+    data: Path,
+    settings: ConstraintSettings,
+    seed: int,
+    practice: bool = False,
+) -> Mined:
     for _ in tracked(archive.index(), "Comparing revisions", archive.count_pages()):
         pass
     note(f"Revisions read: {archive.revisions:,}. Edits that add or delete a triple: {archive.edit_count:,}.")
@@ -123,7 +133,7 @@ def _mine(archive: Archive, wiki: PastWiki, data: Path, settings: ConstraintSett
                 "No edit in this history is known to have repaired a violation, "
                 f"so {data} was not written.{advice}"
             )
-        return Mined(spool.rows_by_type, spool.write(data.resolve(), seed))
+        return Mined(spool.rows_by_type, spool.write(data.resolve(), seed, practice))
 
 
 def _note_omissions(archive: Archive, miner: Miner) -> None:

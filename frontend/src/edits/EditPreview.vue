@@ -1,0 +1,161 @@
+<script setup lang="ts">
+import { CdxCheckbox, CdxField, CdxMessage, CdxProgressBar, CdxRadio, CdxSelect, CdxTextInput } from '@wikimedia/codex';
+import { computed, reactive, ref, shallowRef, useId, watch } from 'vue';
+
+import { messageOf, type Api } from '../api/client';
+import { t } from '../i18n';
+import { edits, type Choices } from './api';
+import ItemField from './ItemField.vue';
+import SwapDetails from './SwapDetails.vue';
+
+const NO_UNIT = '1';
+const TYPING_PAUSE_MS = 250;
+const DATE_PRECISIONS = [11, 10, 9, 8, 7, 6];
+const DEGREES = [1, 0.1, 0.01, 0.001, 0.0001, 0.00001, 0.000001];
+
+/** Previews a suggestion, an own fix, or an edit that stopped. The model is what to send as `choices`. */
+const props = defineProps<{ violationId: number; repairKey?: string; ownFix?: Api['OwnFix']; editId?: number }>();
+const model = defineModel<Choices | undefined>();
+const emit = defineEmits<{ ready: [isReady: boolean] }>();
+
+const earlier = props.editId ? model.value : undefined;
+const form = reactive({
+  deprecate: earlier?.deprecate ?? null,
+  reason: earlier?.reason ?? null,
+  stated_in: earlier?.stated_in ?? null,
+  unit: earlier?.unit ?? null,
+  precision: earlier?.precision ?? null,
+  calendar: earlier?.calendar ?? null,
+});
+const address = ref(earlier?.source_url ?? '');
+const preview = shallowRef<Api['PreviewView']>();
+const error = ref('');
+const groupName = useId();
+
+const isAddressBad = computed(() => !/^(https?:\/\/[^\s<>"]{1,490})?$/.test(address.value.trim()));
+const choices = computed<Choices>(() => ({ ...form, source_url: (!isAddressBad.value && address.value.trim()) || null }));
+const deprecation = computed(() => preview.value?.swaps?.find(({ fate }) => fate === 'deprecate'));
+const asks = (need: NonNullable<Api['PreviewView']['asks']>[number]) => preview.value?.asks?.includes(need);
+const reasons = computed(() => (preview.value?.reasons ?? []).map(({ id, text }) => ({ value: id ?? '', label: text })));
+const precisions = computed(() =>
+  asks('date')
+    ? DATE_PRECISIONS.map((value) => ({ value, label: t(`edit-precision-${value}`) }))
+    : DEGREES.map((value) => ({ value, label: t('edit-to-degrees', String(value)) })),
+);
+const calendars = ['gregorian', 'julian'].map((value) => ({ value, label: t(`edit-calendar-${value}`) }));
+
+function load(chosen: Choices) {
+  const { violationId, repairKey, ownFix, editId } = props;
+  if (editId) return edits.previewEdit(editId, chosen);
+  return edits.previewRepair(violationId, { repair_key: repairKey, own_fix: ownFix, choices: chosen });
+}
+
+watch(
+  () => JSON.stringify([props, choices.value, isAddressBad.value]),
+  (_, before, onCleanup) => {
+    const chosen = choices.value;
+    let isCurrent = true;
+    // Until the matching preview is on screen, the choices vouch for nothing.
+    model.value = chosen;
+    emit('ready', false);
+    const timer = setTimeout(
+      async () => {
+        const [shown, problem] = await load(chosen).then(
+          (view) => [view, ''] as const,
+          (failure) => [undefined, messageOf(failure)] as const,
+        );
+        if (!isCurrent) return;
+        [preview.value, error.value] = [shown, problem];
+        model.value = { ...chosen, previewed: shown?.seal ?? null };
+        const isHopeless = shown?.stop && shown.stop !== 'already-fixed';
+        emit('ready', !isAddressBad.value && !isHopeless && !shown?.needs?.length);
+      },
+      before ? TYPING_PAUSE_MS : 0,
+    );
+    onCleanup(() => {
+      isCurrent = false;
+      clearTimeout(timer);
+    });
+  },
+  { immediate: true },
+);
+</script>
+
+<template>
+  <div v-if="preview?.destination !== 'nowhere'" class="edit-preview stack">
+    <CdxMessage v-if="error" type="warning" inline>{{ t('edit-preview-failed', error) }}</CdxMessage>
+    <CdxProgressBar v-else-if="!preview" inline :aria-label="t('loading')" />
+    <CdxMessage v-else-if="preview.stop" type="warning" inline>{{ t(`edit-why-${preview.stop}`) }}</CdxMessage>
+    <SwapDetails v-for="(swap, index) in preview?.swaps" :key="index" :swap />
+
+    <CdxField v-if="preview?.can_deprecate" is-fieldset>
+      <template #label>{{ t('edit-old-statement') }}</template>
+      <CdxRadio
+        v-for="value in [true, false]"
+        :key="String(value)"
+        inline
+        :name="groupName"
+        :input-value="value"
+        :model-value="form.deprecate ?? Boolean(deprecation)"
+        @update:model-value="form.deprecate = value"
+      >
+        {{ t(value ? 'edit-choose-deprecate' : 'edit-choose-remove') }}
+      </CdxRadio>
+    </CdxField>
+    <CdxField v-if="deprecation && reasons.length">
+      <template #label>{{ t('edit-reason') }}</template>
+      <CdxSelect
+        :selected="form.reason ?? deprecation.reason?.value?.id ?? null"
+        :menu-items="reasons"
+        @update:selected="form.reason = $event"
+      />
+    </CdxField>
+
+    <template v-if="asks('unit')">
+      <ItemField v-if="form.unit !== NO_UNIT" v-model="form.unit" :violation-id :label="t('edit-unit')" />
+      <CdxCheckbox :model-value="form.unit === NO_UNIT" @update:model-value="form.unit = $event ? NO_UNIT : null">
+        {{ t('edit-no-unit') }}
+      </CdxCheckbox>
+    </template>
+    <CdxField v-if="asks('date') || asks('degrees')">
+      <template #label>{{ t('edit-precision') }}</template>
+      <CdxSelect v-model:selected="form.precision" :menu-items="precisions" :default-label="t('edit-choose')" />
+    </CdxField>
+    <CdxField v-if="asks('date')">
+      <template #label>{{ t('edit-calendar') }}</template>
+      <CdxSelect v-model:selected="form.calendar" :menu-items="calendars" :default-label="t('edit-choose')" />
+    </CdxField>
+
+    <details v-if="error || (preview && !preview.stop)" :open="asks('source') || Boolean(earlier?.source_url)">
+      <summary>{{ t(asks('source') ? 'edit-source-needed' : 'edit-source') }}</summary>
+      <CdxField :status="isAddressBad ? 'error' : 'default'" :messages="{ error: t('edit-source-bad-url') }">
+        <template #label>{{ t('edit-source-url') }}</template>
+        <CdxTextInput v-model="address" input-type="url" dir="ltr" />
+      </CdxField>
+      <ItemField v-model="form.stated_in" :violation-id :label="t('edit-source-item')" />
+    </details>
+
+    <div aria-live="polite">
+      <CdxMessage v-for="need in preview?.needs" :key="need" type="warning" inline>{{ t(`edit-needs-${need}`) }}</CdxMessage>
+    </div>
+    <p v-if="preview && !preview.stop" class="small subtle">{{ t(`edit-goes-to-${preview.destination}`) }}</p>
+  </div>
+</template>
+
+<style scoped>
+.edit-preview {
+  --gap: 0.625rem;
+}
+
+.edit-preview > .cdx-field {
+  margin: 0;
+}
+
+[aria-live]:empty {
+  margin-top: -0.625rem;
+}
+
+details .cdx-field {
+  margin-top: 0.5rem;
+}
+</style>
