@@ -1,7 +1,9 @@
 """Past repairs to learn from: parsed once, kept on disk, and read back as often as a trainer likes."""
 
 import copy
+import os
 import shutil
+import sys
 import tempfile
 import weakref
 from array import array
@@ -30,6 +32,7 @@ _decode = msgspec.msgpack.Decoder(_Stored).decode
 # What is kept in memory of each row. The incident key takes the last three columns.
 _FILE, _OFFSET, _SIZE, _CONSTRAINT, _INCIDENT_KEY = range(5)
 _COLUMNS = 7
+_ROWS_AHEAD = 512
 _BYTES_WORTH_WORKERS = 100 * 2**20
 
 
@@ -93,26 +96,28 @@ class Corpus:
     def __len__(self) -> int:
         return len(self._rows)
 
-    def __getitem__(self, row: int) -> PastRepair:
-        [past] = self._read([self._rows[row]])
-        return past
-
     def __iter__(self) -> Iterator[PastRepair]:
-        return self._read(self._rows)
-
-    def _read(self, rows: Iterable[NDArray[np.int64]]) -> Iterator[PastRepair]:
         with ExitStack() as stack:
             opened = cache(
                 lambda number: stack.enter_context(self._scratch.file(number).open("rb", buffering=0))
             )
-            for row in rows:
-                number, offset, size, constraint, revision_id, _, _ = row.tolist()
-                file = opened(number)
-                file.seek(offset)
-                triples, entities, pages, repair = _decode(file.read(size))
-                yield PastRepair(
-                    Case(self.constraints[constraint], triples, entities, pages), repair, revision_id
-                )
+            for start in range(0, len(self), _ROWS_AHEAD):
+                rows = self._rows[start : start + _ROWS_AHEAD].tolist()
+                if sys.platform == "linux":
+                    # A subset is scattered over the disk; asking for many rows at once overlaps the waiting.
+                    for number, offset, size, *_ in rows:
+                        os.posix_fadvise(opened(number).fileno(), offset, size, os.POSIX_FADV_WILLNEED)
+                for number, offset, size, constraint, revision_id, *_ in rows:
+                    file = opened(number)
+                    file.seek(offset)
+                    triples, entities, pages, repair = _decode(file.read(size))
+                    yield PastRepair(
+                        Case(self.constraints[constraint], triples, entities, pages), repair, revision_id
+                    )
+
+    def __getitem__(self, row: int) -> PastRepair:
+        [past] = self.subset(np.array([row]))
+        return past
 
     @property
     def constraint_numbers(self) -> NDArray[np.int64]:
