@@ -7,6 +7,7 @@ import AccountCorner from './account/AccountCorner.vue';
 import MissingRole from './account/MissingRole.vue';
 import SessionEnded from './account/SessionEnded.vue';
 import SignInPage from './account/SignInPage.vue';
+import LanguagePicker from './components/LanguagePicker.vue';
 import LoadError from './components/LoadError.vue';
 import SaveProblems from './components/SaveProblems.vue';
 import EditsBadge from './edits/EditsBadge.vue';
@@ -45,7 +46,10 @@ void load();
           {{ t(`nav-${name}`) }}<EditsBadge v-if="name === 'edits'" />
         </RouterLink>
       </nav>
-      <AccountCorner class="corner" />
+      <div class="corner row">
+        <LanguagePicker />
+        <AccountCorner />
+      </div>
     </div>
   </header>
   <main>

@@ -3,7 +3,18 @@ import { useRoute } from 'vue-router';
 
 import type { Filters } from './api/client';
 
-const NAMES = ['search', 'status', 'wiki', 'type', 'property', 'confidence', 'agreement'] as const;
+const NAMES = [
+  'search',
+  'status',
+  'wiki',
+  'type',
+  'property',
+  'instance_of',
+  'severity',
+  'items',
+  'confidence',
+  'agreement',
+] as const;
 
 export type FilterName = (typeof NAMES)[number];
 export type FilterQuery = Partial<Record<FilterName, string>>;

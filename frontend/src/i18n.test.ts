@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 
 import { hasMessage, t } from './i18n';
+import { messages } from './language';
 
 const files = import.meta.glob<object>('../messages/*/en.json', { eager: true, import: 'default' });
 const sources = import.meta.glob<string>(['./**/*.{ts,vue}', '!./**/*.test.ts'], {
@@ -12,6 +13,15 @@ const keys = Object.values(files).flatMap(Object.keys);
 
 test('no two files define one message', () => {
   expect(keys).toEqual([...new Set(keys)]);
+});
+
+test('a translation has only known messages, each with arguments that it is given', () => {
+  const highest = (text = '') => Math.max(0, ...[...text.matchAll(/\$(\d)/g)].map((match) => Number(match[1])));
+  const faults = Object.values(messages).flatMap((texts) =>
+    Object.keys(texts).filter((key) => !hasMessage(key) || highest(texts[key]) !== highest(messages['en']?.[key])),
+  );
+  expect(Object.keys(messages).length).toBeGreaterThan(1);
+  expect(faults).toEqual([]);
 });
 
 test('every message parses', () => {

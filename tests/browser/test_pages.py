@@ -6,14 +6,16 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.app.curator import read_csv
-from tests.app.scripted import ScriptedModel, abstaining, adding, deleting, finding
+from tests.app.scripted import INSTANCE_OF, ScriptedModel, abstaining, adding, clash, deleting, finding
+from tests.browser.accessibility import serious_violations
 from tests.browser.running import Server
 from wikimend.curation.intake import Intake
 from wikimend.curation.wikis import Wiki, register
 from wikimend.db.connection import open_database
 from wikimend.repairs.outlook import Outlook, SideEffect
-from wikimend.repairs.suggestion import Evidence
-from wikimend.repairs.terms import entity_term, literal_term
+from wikimend.repairs.repair import Repair
+from wikimend.repairs.suggestion import Evidence, Suggestion
+from wikimend.repairs.terms import entity_term, literal_term, predicate_term
 from wikimend.settings import Settings
 
 MARKUP = "<img src=x onerror=alert(1)> {{PLURAL:$1|a}} $2"
@@ -24,7 +26,7 @@ class Site:
         self.page, self.server, self.engine, self.name = page, server, engine, name
 
     def open(self, path, findings=None, simulator=None, kind="live", **systems):
-        wiki = Wiki(self.name, kind, "https://wiki.example" if kind == "live" else None)
+        wiki = Wiki(self.name, kind, None if kind == "practice" else "https://wiki.example")
         self.intake = Intake(self.engine, wiki, ScriptedModel(**systems))
         self.intake.add(findings or map(finding, (1, 2, 3)), simulator)
         self.page.goto(f"{self.server.url}{path}?wiki={register(self.engine, wiki)}")
@@ -35,9 +37,12 @@ class Site:
     def says(self, confirmation):
         expect(self.page.locator("footer [role=status]")).to_contain_text(confirmation)
 
-    def actions(self):
+    def decisions(self):
         rows = read_csv(self.page.request.get(f"{self.server.url}/api/decisions.csv").text())
-        return [row["action"] for row in rows if row["wiki"] == self.name]
+        return [row for row in rows if row["wiki"] == self.name]
+
+    def actions(self):
+        return [row["action"] for row in self.decisions()]
 
 
 @pytest.fixture(scope="module")
@@ -184,3 +189,134 @@ def test_filters_and_paging_live_in_the_url(site, page):
     page.get_by_role("searchbox").fill("lyo")
     expect(rows).to_have_text([re.compile("Lyon")])
     expect(page).to_have_url(re.compile("search=lyo.*type=oneOf|type=oneOf.*search=lyo"))
+
+
+def test_own_fix_with_entity_search_and_a_note(site, page):
+    site.open("/review", kind="recorded")
+    site.intake.add_labels([("Q90", "en", f"Paris {MARKUP}")])
+    site.shows("item 1")
+    page.keyboard.press("f")
+    page.get_by_role("combobox", name="New value").press_sequentially("paris")
+    page.get_by_role("option", name=f"Paris {MARKUP}").click()
+    page.get_by_label("Note").press_sequentially("1 n s")
+    assert serious_violations(page) == []
+    page.get_by_role("button", name="Make this fix").click()
+    site.says("Your fix")
+    site.shows("item 2")
+    assert [(row["add"], row["delete"], row["note"]) for row in site.decisions()] == [
+        ("Q1 P19 Q90", "Q1 P19 Q10000001", "1 n s")
+    ]
+
+
+def test_clash_is_side_by_side_and_duplicates_only_link_to_the_merge_page(site, page):
+    born = predicate_term("P19")
+    site.open("/review", [clash(20, 3, {born: (entity_term("Q90"),)}, {born: (entity_term("Q456"),)})])
+    expect(page.get_by_role("columnheader")).to_contain_text(["item 20", "item 3"])
+    expect(page.get_by_role("row", name="Differs").get_by_role("cell")).to_have_text(["Q90", "Q456"])
+    page.keyboard.press("v")
+    page.get_by_role("radio", name="These are duplicates").check()
+    page.get_by_label("Note").fill(MARKUP)
+    assert serious_violations(page) == []
+    page.get_by_role("button", name="Record").click()
+    site.says("duplicates")
+    page.locator("footer").get_by_role("link", name="item 20").click()
+    expect(page.locator("blockquote")).to_have_text(MARKUP)
+    expect(page.get_by_role("link", name="merge page")).to_have_attribute(
+        "href", "https://wiki.example/wiki/Special:MergeItems?fromid=Q20&toid=Q3"
+    )
+
+
+def test_group_records_a_decision_for_each_ticked_case(site, page):
+    site.open("/review", list(map(finding, (1, 2, 3, 4))), kind="recorded")
+    site.shows("item 1")
+    page.keyboard.press("g")
+    page.get_by_role("checkbox", name="item 3").uncheck()
+    assert serious_violations(page) == []
+    page.get_by_role("button", name="Accept 3 repairs").click()
+    site.shows("item 3")
+    site.says("Accepted")
+    assert [row["add"] for row in site.decisions()] == [f"Q{number} P31 Q5" for number in (1, 2, 4)]
+
+
+def test_sensitive_repair_is_never_one_press(site, page):
+    def gender(case):
+        return [
+            Suggestion(Repair(add=(case.triples[0][0], predicate_term("P21"), entity_term("Q6581097"))), 0.99)
+        ]
+
+    site.open("/review", [finding(1, facts={INSTANCE_OF: (entity_term("Q5"),)})], a=gender)
+    site.shows("item 1")
+    page.keyboard.press("1")
+    expect(page.get_by_role("dialog").get_by_role("button", name="Accept")).to_be_disabled()
+    page.keyboard.press("1")
+    page.keyboard.press("Escape")
+    page.keyboard.press("s")
+    site.says("Skipped")
+    assert site.actions() == ["skip"]
+
+
+def test_uploaded_list_and_class_make_a_saved_queue(site, page):
+    human = {INSTANCE_OF: (entity_term("Q5"),)}
+    site.open("/", [finding(1, facts=human), finding(2), finding(3, facts=human)])
+    rows = page.locator("ol > li")
+    page.get_by_role("button", name="Item list").click()
+    page.get_by_label("Paste items").fill("Lyon")
+    page.get_by_role("button", name="Filter", exact=True).click()
+    expect(page.get_by_role("alert")).to_contain_text("names no entity")
+    assert serious_violations(page) == []
+    page.get_by_label("Or choose").set_input_files(
+        {"name": "query.csv", "mimeType": "text/csv", "buffer": b"item;label\nQ1;a\nQ2;b\n"}
+    )
+    expect(rows).to_have_count(2)
+    page.get_by_role("combobox", name="Class").fill("q5")
+    page.get_by_role("option", name="Q5").click()
+    expect(rows).to_have_count(1)
+    page.get_by_role("button", name="Save this queue").click()
+    page.get_by_label("Name").fill(MARKUP)
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("link", name=MARKUP)).to_be_visible()
+    page.goto(site.server.url)
+    page.get_by_role("link", name=MARKUP).click()
+    expect(rows).to_have_text([re.compile("item 1")])
+    page.get_by_role("button", name="Delete the saved queue").click()
+    expect(page.get_by_role("link", name=MARKUP)).to_have_count(0)
+
+
+def test_right_to_left_language_mirrors_the_page_and_keeps_its_keys(site, page):
+    site.open("/review", kind="recorded")
+    site.intake.add_labels([("Q1", "ar", "القاهرة")])
+    page.get_by_role("button", name="Language").click()
+    page.get_by_role("button", name="العربية").click()
+    site.shows("القاهرة")
+    expect(page.get_by_role("banner")).to_contain_text("ترجمة آلية")
+    first, second = (page.get_by_role("region", name=name).bounding_box() for name in ("First", "Second"))
+    assert page.locator("aside").bounding_box()["x"] < second["x"] < first["x"]
+    page.locator("h1").dispatch_event("keydown", {"key": "س", "code": "KeyS"})
+    site.shows("item 2")
+
+
+@pytest.mark.parametrize(("scheme", "width", "language"), [("light", 1360, "en"), ("dark", 360, "ar")])
+def test_pages_fit_and_axe_finds_nothing_serious(site, page, scheme, width, language):
+    page.emulate_media(color_scheme=scheme)
+    page.set_viewport_size({"width": width, "height": 800})
+    page.context.add_cookies([{"name": "language", "value": language, "url": site.server.url}])
+    evidence = (Evidence("rule-text", (literal_term("P19 ∧ " * 30),), revision_ids=(12,)),)
+    site.open(
+        "/review",
+        [finding(1), clash(2, 3), finding(4)],
+        a=adding(evidence=evidence),
+        b=deleting(),
+        c=adding(0.5),
+    )
+    site.shows("item 1")
+    expect(page.get_by_text("P19 ∧").first).to_be_hidden()
+    page.keyboard.press("1")
+    site.shows("item 2")
+    query = page.url.partition("?")[2]
+    for path in (None, "/", "/agreement", "/edits", "/gadget"):
+        if path:
+            page.goto(f"{site.server.url}{path}?{query}")
+        expect(page.get_by_role("heading", level=1)).to_be_visible()
+        page.wait_for_load_state("networkidle")
+        assert (path, serious_violations(page)) == (path, [])
+        assert (path, page.evaluate("document.documentElement.scrollWidth")) == (path, width)

@@ -51,7 +51,7 @@ export const api = {
   agreement: () => unwrap(client.GET('/api/agreement')),
   case: (id: number) =>
     unwrap(client.GET('/api/violations/{violation_id}', { params: { path: { violation_id: id } } })),
-  decide: (id: number, body: Api['DecisionRequest']) =>
+  decide: (id: number, body: Api['DecisionBody']) =>
     unwrap(
       client.POST('/api/violations/{violation_id}/decisions', {
         params: { path: { violation_id: id } },

@@ -4,7 +4,7 @@ import { api, ApiError, messageOf, type Api, type Case } from './client';
 
 interface Letter {
   caseId: number;
-  request: Api['DecisionRequest'];
+  request: Api['DecisionBody'];
   resolve: (saved: Case | null) => void;
 }
 
@@ -43,7 +43,7 @@ export function createOutbox(save: typeof api.decide) {
   }
 
   /** Resolves to the case as saved, or to null if the server refused the decision. */
-  function send(caseId: number, request: Api['DecisionRequest']) {
+  function send(caseId: number, request: Api['DecisionBody']) {
     return new Promise<Case | null>((resolve) => {
       waiting.push({ caseId, request, resolve });
       void flush();

@@ -136,6 +136,126 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/claims/next": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Claim the next cases that nobody else holds. A claim ends after five minutes, unless it is renewed. */
+        post: operations["post__api_claims_next"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/claims": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Claim or renew some cases and give others up. Those that another curator holds are not `held`. */
+        post: operations["post__api_claims"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/violations/{violation_id}/group": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Claim up to 20 cases with this one's fix. Each is then decided by a request of its own. */
+        post: operations["post__api_violations_{violation_id}_group"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/violations/{violation_id}/entities": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Search the case's wiki if it is the live one, and otherwise the labels that the queue knows. */
+        get: operations["get__api_violations_{violation_id}_entities"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/item-lists": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Store a list of items, to filter the queue by. */
+        post: operations["post__api_item-lists"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/queues": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Your saved queues. */
+        get: operations["get__api_queues"];
+        put?: never;
+        /** Save these filters under a name, in place of any queue of yours that has it. */
+        post: operations["post__api_queues"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/queues/{queue_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** Forget a saved queue of yours. */
+        delete: operations["delete__api_queues_{queue_id}"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/account": {
         parameters: {
             query?: never;
@@ -368,6 +488,125 @@ export interface paths {
         put?: never;
         /** Put the statements back, unless they have changed since, and take the decision back. */
         post: operations["post__api_edits_{edit_id}_undo"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/gadget/setup": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** What the install page needs. */
+        get: operations["get__api_gadget_setup"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/gadget/items/{entity_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** An item's undecided cases. Within the caller's allowance, the item is first checked on the wiki. */
+        get: operations["get__api_gadget_items_{entity_id}"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/gadget/violations/{violation_id}/preview": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** The exact edit that a suggestion would be now. Nothing is saved. */
+        post: operations["post__api_gadget_violations_{violation_id}_preview"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/gadget/violations/{violation_id}/decisions": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Record a decision. The edit of an accepted repair waits for the page to send it. */
+        post: operations["post__api_gadget_violations_{violation_id}_decisions"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/gadget/edits/{edit_id}/advance": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Look on the wiki for the revision of the last request, check again, and plan the next request. */
+        post: operations["post__api_gadget_edits_{edit_id}_advance"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/agreement.csv": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** The agreement table as CSV. */
+        get: operations["agreement_download"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/decisions.csv": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Every decision as CSV. */
+        get: operations["decisions_download"];
+        put?: never;
+        post?: never;
         delete?: never;
         options?: never;
         head?: never;
@@ -934,6 +1173,242 @@ export interface components {
              */
             can_edit: boolean;
         };
+        /** GadgetSetup */
+        GadgetSetup: {
+            /** Script Url */
+            script_url: string;
+            /**
+             * Wiki Url
+             * @description Null for the practice wiki.
+             */
+            wiki_url: string | null;
+            /**
+             * Reachable
+             * @description False if the wiki forbids its pages to call this server's address.
+             */
+            reachable: boolean;
+            /** Checks On Demand */
+            checks_on_demand: boolean;
+        };
+        /** ItemQuery */
+        ItemQuery: {
+            /**
+             * Revision
+             * @description The page's. A new number has the item read again.
+             * @default 0
+             */
+            revision?: number;
+        };
+        /** GadgetItem */
+        GadgetItem: {
+            /**
+             * Freshness
+             * @description `checking`: ask again shortly. `queued`: the wiki was not read, so cases may be stale.
+             * @enum {string}
+             */
+            freshness: "current" | "checking" | "queued";
+            /** Cases */
+            cases: components["schemas"]["GadgetCase"][];
+        };
+        /** GadgetPreviewRequest */
+        GadgetPreviewRequest: {
+            /** Repair Key */
+            repair_key: string;
+            /**
+             * @default {
+             *       "deprecate": null,
+             *       "reason": null,
+             *       "source_url": null,
+             *       "stated_in": null,
+             *       "unit": null,
+             *       "precision": null,
+             *       "calendar": null,
+             *       "previewed": null
+             *     }
+             */
+            choices?: components["schemas"]["EditChoices"];
+        };
+        /** GadgetDecision */
+        GadgetDecision: {
+            /**
+             * Request Id
+             * Format: uuid
+             * @description Made up by the client. Sending it again records nothing new.
+             */
+            request_id: string;
+            /**
+             * Action
+             * @enum {string}
+             */
+            action: "accept" | "reject" | "reject_all" | "take_back";
+            /**
+             * Snapshot
+             * @description The case's `snapshot`, which names what was on screen.
+             */
+            snapshot: string;
+            /**
+             * Repair Key
+             * @description The repair to accept or reject.
+             * @default null
+             */
+            repair_key?: string | null;
+            /** @default null */
+            own_fix?: components["schemas"]["OwnFix"] | null;
+            /**
+             * Duplicate Of
+             * @description What the case's item duplicates.
+             * @default null
+             */
+            duplicate_of?: string | null;
+            /**
+             * Note
+             * @default
+             */
+            note?: string;
+            /**
+             * Takes Back
+             * @description The `request_id` of the case's last standing decision.
+             * @default null
+             */
+            takes_back?: string | null;
+            /**
+             * Seconds Taken
+             * @default null
+             */
+            seconds_taken?: number | null;
+            /** @default null */
+            choices?: components["schemas"]["EditChoices"] | null;
+            /**
+             * Wiki User
+             * @description Who is logged in on the page, and so would make the edit.
+             */
+            wiki_user: string;
+        };
+        /** GadgetDecided */
+        GadgetDecided: {
+            case: components["schemas"]["GadgetCase"];
+            /**
+             * Edit Id
+             * @description After an accept, the edit to advance.
+             */
+            edit_id: number | null;
+        };
+        /** GadgetReport */
+        GadgetReport: {
+            /**
+             * Error
+             * @description How `mw.Api` saw the last request fail.
+             * @default null
+             */
+            error?: string | null;
+        };
+        /** GadgetStep */
+        GadgetStep: {
+            /**
+             * Request
+             * @description For `mw.Api` to send. Null when there is none.
+             */
+            request: {
+                [key: string]: string;
+            } | null;
+            edit: components["schemas"]["EditView"];
+        };
+        /** NextCases */
+        NextCases: {
+            /**
+             * After
+             * @description A violation's `place`.
+             * @default null
+             */
+            after?: string | null;
+            /**
+             * Limit
+             * @default 10
+             */
+            limit?: number;
+        };
+        /** Claims */
+        Claims: {
+            /** Claimed */
+            claimed: components["schemas"]["Claim"][];
+        };
+        /** HoldRequest */
+        HoldRequest: {
+            /**
+             * Hold
+             * @default []
+             */
+            hold?: number[];
+            /**
+             * Release
+             * @default []
+             */
+            release?: number[];
+        };
+        /** Held */
+        Held: {
+            /** Held */
+            held: number[];
+        };
+        /** Group */
+        Group: {
+            /** Members */
+            members: components["schemas"]["GroupMember"][];
+            /**
+             * Left Out
+             * @description Cases with this fix that need a source, other input or a closer look.
+             */
+            left_out: number;
+        };
+        /** EntityQuery */
+        EntityQuery: {
+            /** Search */
+            search: string;
+            /**
+             * Kind
+             * @default item
+             * @enum {string}
+             */
+            kind?: "item" | "property";
+        };
+        /** Matches */
+        Matches: {
+            /** Matches */
+            matches: components["schemas"]["Match"][];
+            /**
+             * Problem
+             * @description Why only known labels were searched, and not the wiki.
+             * @default null
+             */
+            problem?: string | null;
+        };
+        /** ItemListRequest */
+        ItemListRequest: {
+            /**
+             * Text
+             * @description Ids or addresses, or a CSV, TSV or JSON table with a column of them.
+             */
+            text: string;
+        };
+        /** ItemListView */
+        ItemListView: {
+            /** Digest */
+            digest: string;
+            /** Size */
+            size: number;
+            /** Notes */
+            notes: string[];
+        };
+        /** SavedQueues */
+        SavedQueues: {
+            /** Queues */
+            queues: components["schemas"]["SavedQueue"][];
+        };
+        /** QueueName */
+        QueueName: {
+            /** Name */
+            name: string;
+        };
         /** EditChoices */
         EditChoices: {
             /**
@@ -1434,6 +1909,91 @@ export interface components {
             /** Acceptance High */
             acceptance_high: number | null;
         };
+        /**
+         * GadgetCase
+         * @description Anyone may read it, so it names no curator.
+         */
+        GadgetCase: {
+            /** Id */
+            id: number;
+            /** Snapshot */
+            snapshot: string;
+            /**
+             * Status
+             * @enum {string}
+             */
+            status: "open" | "skipped" | "accepted" | "rejected" | "obsolete" | "data_right" | "constraint_wrong" | "duplicates" | "unsure";
+            /** Statement Ids */
+            statement_ids: string[];
+            /** Triples */
+            triples: components["schemas"]["TripleView"][];
+            constraint: components["schemas"]["ConstraintView"];
+            /** Answers */
+            answers: components["schemas"]["AnswerView"][];
+            /** Rejected Keys */
+            rejected_keys: string[];
+        };
+        /** Claim */
+        Claim: {
+            /** Id */
+            id: number;
+            /** Place */
+            place: string;
+        };
+        /** GroupMember */
+        GroupMember: {
+            /** Id */
+            id: number;
+            /**
+             * Place
+             * @description In the queue; a value for `after` and `before`.
+             */
+            place: string;
+            wiki: components["schemas"]["WikiView"];
+            /**
+             * Status
+             * @enum {string}
+             */
+            status: "open" | "skipped" | "accepted" | "rejected" | "obsolete" | "data_right" | "constraint_wrong" | "duplicates" | "unsure";
+            /**
+             * Agreement
+             * @enum {string}
+             */
+            agreement: "all" | "some" | "differ" | "single" | "none";
+            /** Triples */
+            triples: components["schemas"]["TripleView"][];
+            /** Snapshot */
+            snapshot: string;
+            /**
+             * Description
+             * @description Of the item.
+             */
+            description: string | null;
+            offer: components["schemas"]["OfferView"];
+        };
+        /** Match */
+        Match: {
+            /** Id */
+            id: string;
+            /** Label */
+            label: string;
+            /**
+             * Description
+             * @default null
+             */
+            description?: string | null;
+        };
+        /** SavedQueue */
+        SavedQueue: {
+            /** Id */
+            id: number;
+            /** Name */
+            name: string;
+            /** Filters */
+            filters: {
+                [key: string]: string | number;
+            };
+        };
     };
     responses: never;
     parameters: never;
@@ -1800,6 +2360,341 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["AgreementTable"];
+                };
+            };
+            /** @description Unprocessable Content */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    post__api_claims_next: {
+        parameters: {
+            query?: {
+                /** @description `skipped` means by you, and is not `open`. */
+                status?: ("open" | "skipped" | "accepted" | "rejected" | "obsolete" | "data_right" | "constraint_wrong" | "duplicates" | "unsure") | "any";
+                /** @description A wiki's id. */
+                wiki?: number | null;
+                /** @description A constraint type, such as `valueType`. */
+                type?: string | null;
+                /** @description A property's id. */
+                property?: string | null;
+                /** @description The id of a class that the item names with P31. */
+                instance_of?: string | null;
+                severity?: ("mandatory" | "normal" | "suggestion") | null;
+                /** @description An item list's `digest`. */
+                items?: string | null;
+                /** @description Of the systems' first suggestions. */
+                agreement?: ("all" | "some" | "differ" | "single" | "none") | null;
+                /** @description Least percentage of the best suggestion: one of (0, 50, 70, 90). */
+                confidence?: number;
+                /** @description An id, a value or label words. */
+                search?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NextCases"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Claims"];
+                };
+            };
+            /** @description Unprocessable Content */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    post__api_claims: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["HoldRequest"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Held"];
+                };
+            };
+            /** @description Unprocessable Content */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "post__api_violations_{violation_id}_group": {
+        parameters: {
+            query?: {
+                /** @description `skipped` means by you, and is not `open`. */
+                status?: ("open" | "skipped" | "accepted" | "rejected" | "obsolete" | "data_right" | "constraint_wrong" | "duplicates" | "unsure") | "any";
+                /** @description A wiki's id. */
+                wiki?: number | null;
+                /** @description A constraint type, such as `valueType`. */
+                type?: string | null;
+                /** @description A property's id. */
+                property?: string | null;
+                /** @description The id of a class that the item names with P31. */
+                instance_of?: string | null;
+                severity?: ("mandatory" | "normal" | "suggestion") | null;
+                /** @description An item list's `digest`. */
+                items?: string | null;
+                /** @description Of the systems' first suggestions. */
+                agreement?: ("all" | "some" | "differ" | "single" | "none") | null;
+                /** @description Least percentage of the best suggestion: one of (0, 50, 70, 90). */
+                confidence?: number;
+                /** @description An id, a value or label words. */
+                search?: string;
+            };
+            header?: never;
+            path: {
+                violation_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Group"];
+                };
+            };
+            /** @description Not Found */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Unprocessable Content */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "get__api_violations_{violation_id}_entities": {
+        parameters: {
+            query: {
+                search: string;
+                kind?: "item" | "property";
+            };
+            header?: never;
+            path: {
+                violation_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Matches"];
+                };
+            };
+            /** @description Not Found */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Unprocessable Content */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "post__api_item-lists": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ItemListRequest"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ItemListView"];
+                };
+            };
+            /** @description Unprocessable Content */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get__api_queues: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SavedQueues"];
+                };
+            };
+            /** @description Unprocessable Content */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    post__api_queues: {
+        parameters: {
+            query?: {
+                /** @description `skipped` means by you, and is not `open`. */
+                status?: ("open" | "skipped" | "accepted" | "rejected" | "obsolete" | "data_right" | "constraint_wrong" | "duplicates" | "unsure") | "any";
+                /** @description A wiki's id. */
+                wiki?: number | null;
+                /** @description A constraint type, such as `valueType`. */
+                type?: string | null;
+                /** @description A property's id. */
+                property?: string | null;
+                /** @description The id of a class that the item names with P31. */
+                instance_of?: string | null;
+                severity?: ("mandatory" | "normal" | "suggestion") | null;
+                /** @description An item list's `digest`. */
+                items?: string | null;
+                /** @description Of the systems' first suggestions. */
+                agreement?: ("all" | "some" | "differ" | "single" | "none") | null;
+                /** @description Least percentage of the best suggestion: one of (0, 50, 70, 90). */
+                confidence?: number;
+                /** @description An id, a value or label words. */
+                search?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["QueueName"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SavedQueues"];
+                };
+            };
+            /** @description Unprocessable Content */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "delete__api_queues_{queue_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                queue_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SavedQueues"];
                 };
             };
             /** @description Unprocessable Content */
@@ -2406,6 +3301,286 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get__api_gadget_setup: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["GadgetSetup"];
+                };
+            };
+            /** @description Unprocessable Content */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "get__api_gadget_items_{entity_id}": {
+        parameters: {
+            query?: {
+                /** @description The page's. A new number has the item read again. */
+                revision?: number;
+            };
+            header?: never;
+            path: {
+                entity_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["GadgetItem"];
+                };
+            };
+            /** @description Not Found */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Unprocessable Content */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "post__api_gadget_violations_{violation_id}_preview": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                violation_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["GadgetPreviewRequest"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PreviewView"];
+                };
+            };
+            /** @description Not Found */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Conflict */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Unprocessable Content */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Bad Gateway */
+            502: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "post__api_gadget_violations_{violation_id}_decisions": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                violation_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["GadgetDecision"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["GadgetDecided"];
+                };
+            };
+            /** @description Unauthorized */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Not Found */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Conflict */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Unprocessable Content */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "post__api_gadget_edits_{edit_id}_advance": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                edit_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["GadgetReport"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["GadgetStep"];
+                };
+            };
+            /** @description Not Found */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Unprocessable Content */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    agreement_download: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/csv": string;
+                };
+            };
+        };
+    };
+    decisions_download: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/csv": string;
                 };
             };
         };

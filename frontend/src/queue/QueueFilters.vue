@@ -6,10 +6,14 @@ import { useRouter } from 'vue-router';
 import type { Api } from '../api/client';
 import { useFilters, type FilterName } from '../filters';
 import { formatCount, formatShare, t, typeName } from '../i18n';
-import PropertyFilter from './PropertyFilter.vue';
+import ItemListFilter from './ItemListFilter.vue';
+import SavedQueues from './SavedQueues.vue';
+import TopicFilter from './TopicFilter.vue';
 
 const TYPING_PAUSE_MS = 250;
-const STATUSES = ['open', 'skipped', 'accepted', 'rejected', 'obsolete'];
+const STATUSES = ['open', 'skipped', 'unsure', 'accepted', 'rejected', 'data_right', 'constraint_wrong', 'duplicates', 'obsolete'];
+const SEVERITIES = ['mandatory', 'normal', 'suggestion'];
+const TOPICS = ['property', 'instance_of'] as const;
 const AGREEMENTS = ['all', 'some', 'differ', 'single', 'none'];
 const CONFIDENCES = [50, 70, 90];
 
@@ -28,11 +32,12 @@ function counted(value: string, label: string, counts: Record<string, number> = 
 }
 
 const menus = computed(() => {
-  const { by_status, by_type, by_agreement } = props.counts ?? {};
+  const { by_status, by_type, by_severity, by_agreement } = props.counts ?? {};
   const any = { value: '', label: t('filter-any') };
   const types = new Set([...Object.keys(by_type ?? {}), ...(query.value.type ? [query.value.type] : [])]);
   const all: [FilterName, MenuItemData[]][] = [
     ['type', [any, ...[...types].map((type) => counted(type, typeName(type), by_type))]],
+    ['severity', [any, ...SEVERITIES.map((name) => counted(name, t(`severity-${name}`), by_severity))]],
     [
       'confidence',
       [any, ...CONFIDENCES.map((least) => ({ value: `${least}`, label: t('at-least', formatShare(least / 100)) }))],
@@ -73,9 +78,9 @@ onUnmounted(() => clearTimeout(pause));
         @update:model-value="searchSoon"
       />
     </CdxField>
-    <CdxField>
-      <template #label>{{ t('filter-property') }}</template>
-      <PropertyFilter @choose="set('property', $event)" />
+    <CdxField v-for="name in TOPICS" :key="name">
+      <template #label>{{ t(`filter-${name}`) }}</template>
+      <TopicFilter :name="name" @choose="set(name, $event)" />
     </CdxField>
     <CdxField v-for="[name, items] in menus" :key="name">
       <template #label>{{ t(`filter-${name}`) }}</template>
@@ -88,6 +93,10 @@ onUnmounted(() => clearTimeout(pause));
       />
     </CdxField>
   </div>
+  <div class="row">
+    <ItemListFilter :size="query.items ? counts?.listed_items : undefined" @choose="set('items', $event)" />
+    <SavedQueues />
+  </div>
 </template>
 
 <style scoped>
@@ -98,13 +107,13 @@ onUnmounted(() => clearTimeout(pause));
 }
 
 .filters > .cdx-field {
-  flex: 1 1 9rem;
+  flex: 1 1 8rem;
   min-width: 0;
   margin: 0;
 }
 
 .filters > .search {
-  flex: 1.5 1 16rem;
+  flex: 1.5 1 12rem;
 }
 
 .filters :deep(.cdx-select-vue),

@@ -8,12 +8,13 @@ import type { Decided } from './review';
 defineProps<{
   last: Decided | undefined;
   canReject: boolean;
+  canRule: boolean;
   canSkip: boolean;
   canTakeBack: boolean;
   isDecided: boolean;
   remaining: string;
 }>();
-defineEmits<{ rejectAll: []; skip: []; takeBack: [] }>();
+defineEmits<{ rejectAll: []; ownFix: []; verdict: []; skip: []; takeBack: [] }>();
 </script>
 
 <template>
@@ -21,6 +22,12 @@ defineEmits<{ rejectAll: []; skip: []; takeBack: [] }>();
     <div class="buttons">
       <CdxButton action="destructive" aria-keyshortcuts="n" :disabled="!canReject" @click="$emit('rejectAll')">
         {{ t('action-reject-all') }} <kbd aria-hidden="true">{{ 'n' }}</kbd>
+      </CdxButton>
+      <CdxButton aria-keyshortcuts="f" :disabled="!canRule" @click="$emit('ownFix')">
+        {{ t('action-own-fix') }} <kbd aria-hidden="true">{{ 'f' }}</kbd>
+      </CdxButton>
+      <CdxButton aria-keyshortcuts="v" :disabled="!canRule" @click="$emit('verdict')">
+        {{ t('action-verdict') }} <kbd aria-hidden="true">{{ 'v' }}</kbd>
       </CdxButton>
       <CdxButton aria-keyshortcuts="s" :disabled="!canSkip" @click="$emit('skip')">
         {{ t(isDecided ? 'action-next' : 'action-skip') }} <kbd aria-hidden="true">{{ 's' }}</kbd>
@@ -49,7 +56,8 @@ footer {
 
 .buttons {
   display: flex;
-  gap: 0.5rem;
+  flex-wrap: wrap;
+  gap: 0.375rem;
 }
 
 .last {
@@ -61,14 +69,14 @@ footer {
   white-space: nowrap;
 }
 
-@media (max-width: 800px) {
+@media (max-width: 1000px) {
   footer {
     flex-direction: column-reverse;
     align-items: stretch;
   }
 
   .buttons > * {
-    flex: 1;
+    flex: 1 1 auto;
   }
 
   .remaining {

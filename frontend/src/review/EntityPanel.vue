@@ -1,6 +1,6 @@
 <script setup lang="ts">
 import { CdxButton } from '@wikimedia/codex';
-import { computed, ref } from 'vue';
+import { computed, ref, watch } from 'vue';
 
 import type { Api, Case } from '../api/client';
 import RichMessage from '../components/RichMessage';
@@ -12,6 +12,7 @@ const FACTS_AT_FIRST = 5;
 const props = defineProps<{ entity: Api['DescribedView']; shown: Case }>();
 
 const showsAll = ref(false);
+watch(() => props.shown.id, () => (showsAll.value = false));
 const all = computed(() => props.entity.facts ?? []);
 const facts = computed(() => all.value.filter((fact, index) => showsAll.value || fact.relevant || index < FACTS_AT_FIRST));
 
@@ -27,7 +28,7 @@ function isViolating(fact: Api['FactView']) {
     <header>
       <p class="role subtle">{{ t(`role-${entity.role}`) }}</p>
       <h3><TermLink :term="entity.term" with-id /></h3>
-      <p v-if="entity.description" class="subtle" dir="auto">{{ entity.description }}</p>
+      <p v-if="entity.description" class="subtle"><bdi>{{ entity.description }}</bdi></p>
     </header>
     <div v-if="entity.page" class="note">
       <p>

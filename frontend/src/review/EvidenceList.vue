@@ -10,7 +10,11 @@ defineProps<{ evidence: Api['EvidenceView'][] }>();
 <template>
   <ul>
     <li v-for="(reason, index) in evidence" :key="index">
-      <RichMessage v-bind="evidenceWording(reason)" />
+      <details v-if="reason.key === 'rule-text'">
+        <summary>{{ t('offer-rule') }}</summary>
+        <RichMessage v-bind="evidenceWording(reason)" dir="ltr" />
+      </details>
+      <RichMessage v-else v-bind="evidenceWording(reason)" />
       <span v-if="reason.revisions.some(({ url }) => url)" class="diffs">
         <a
           v-for="({ id, url }, number) in reason.revisions"
@@ -33,6 +37,10 @@ ul {
 
 li + li {
   margin-top: 0.25rem;
+}
+
+li:has(> details) {
+  list-style: none;
 }
 
 .diffs {

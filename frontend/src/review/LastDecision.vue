@@ -1,34 +1,41 @@
 <script setup lang="ts">
 import { computed } from 'vue';
 
+import EditStatus from '../edits/EditStatus.vue';
 import { t } from '../i18n';
 import { comparisonOf } from './choices';
+import MergeLink from './MergeLink.vue';
 import type { Decided } from './review';
 
 const props = defineProps<{ decided: Decided }>();
 
-const comparison = computed(() => props.decided.saved && comparisonOf(props.decided.saved));
+const saved = computed(() => props.decided.saved);
+const comparison = computed(() => saved.value && comparisonOf(saved.value));
+const duplicate = computed(() => saved.value?.last_decision?.duplicate_of?.id);
 </script>
 
 <template>
-  <p class="last-decision">
+  <div class="last-decision">
     <strong>{{ t(decided.saved ? `last-${decided.action}` : 'last-saving') }}</strong>
     <span v-if="comparison" :class="comparison">{{ t(`recorded-${comparison}`) }}</span>
     <RouterLink :to="{ name: 'review', params: { id: decided.shown.id }, query: $route.query }">
       <bdi>{{ decided.shown.triples[0]?.subject.text }}</bdi>
     </RouterLink>
-  </p>
+    <MergeLink v-if="saved && duplicate" :shown="saved" :other="duplicate" />
+    <EditStatus v-if="saved?.accepted_key && saved.wiki.kind !== 'recorded'" :key="decided.requestId" :violation-id="saved.id" />
+  </div>
 </template>
 
 <style scoped>
-p {
+.last-decision {
   display: flex;
+  align-items: center;
   flex-wrap: wrap;
   gap: 0 0.5rem;
 }
 
 a {
-  flex: 1 1 5rem;
+  max-width: 16rem;
   overflow: hidden;
   text-overflow: ellipsis;
   white-space: nowrap;

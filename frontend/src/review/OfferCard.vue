@@ -1,6 +1,6 @@
 <script setup lang="ts">
 import { CdxButton, CdxIcon, CdxInfoChip } from '@wikimedia/codex';
-import { cdxIconCheck } from '@wikimedia/codex-icons';
+import { cdxIconCheck, cdxIconEye } from '@wikimedia/codex-icons';
 import { computed } from 'vue';
 
 import type { Case, Offer } from '../api/client';
@@ -17,9 +17,10 @@ const props = defineProps<{
   choice: Choice;
   shown: Case;
   isFirst: boolean;
+  needsPreview: boolean;
   disabled: boolean;
 }>();
-defineEmits<{ decide: [action: 'accept' | 'reject'] }>();
+defineEmits<{ decide: [action: 'accept' | 'reject' | 'preview'] }>();
 
 const others = computed(() => props.choice.titles.filter((title) => title !== props.title));
 const sameAs = computed(() =>
@@ -57,10 +58,21 @@ const verdict = computed(() => {
           :aria-keyshortcuts="rejectKey && choice.number"
           @click="$emit('decide', 'accept')"
         >
-          {{ t('action-accept') }} <kbd v-if="rejectKey" aria-hidden="true">{{ choice.number }}</kbd>
+          {{ t(needsPreview ? 'action-accept-after' : 'action-accept') }} <kbd v-if="rejectKey" aria-hidden="true">{{ choice.number }}</kbd>
         </CdxButton>
         <CdxButton :disabled="disabled" :aria-keyshortcuts="rejectKey" @click="$emit('decide', 'reject')">
           {{ t('action-reject') }} <kbd v-if="rejectKey" aria-hidden="true">{{ rejectKey }}</kbd>
+        </CdxButton>
+        <CdxButton
+          v-if="!needsPreview"
+          class="preview"
+          weight="quiet"
+          :disabled="disabled"
+          :aria-label="t('action-preview')"
+          :title="t('action-preview')"
+          @click="$emit('decide', 'preview')"
+        >
+          <CdxIcon :icon="cdxIconEye" size="small" />
         </CdxButton>
       </div>
       <details v-if="offer.evidence.length" class="small" :open="isFirst">
@@ -113,10 +125,16 @@ const verdict = computed(() => {
 
 .buttons {
   display: flex;
-  gap: 0.5rem;
+  flex-wrap: wrap;
+  gap: 0.25rem;
 }
 
 .buttons > * {
-  flex: 1;
+  flex: 1 1 auto;
+  padding-inline: 0.4rem;
+}
+
+.buttons > .preview {
+  flex: none;
 }
 </style>

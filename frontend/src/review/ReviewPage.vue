@@ -1,31 +1,47 @@
 <script setup lang="ts">
-import { CdxMessage, CdxProgressBar } from '@wikimedia/codex';
-import { computed, onMounted, onUnmounted, watch } from 'vue';
+import { CdxButton, CdxProgressBar } from '@wikimedia/codex';
+import { computed, onMounted, onUnmounted, shallowRef, watch } from 'vue';
 import { useRoute, useRouter } from 'vue-router';
 
-import { api } from '../api/client';
+import { useAccount } from '../account/account';
+import { api, type Api, type Offer } from '../api/client';
 import { useLoaded } from '../api/loading';
 import AgreementChip from '../components/AgreementChip.vue';
 import LoadError from '../components/LoadError.vue';
 import { useFilters } from '../filters';
-import { formatCount, formatTime, t } from '../i18n';
+import { formatCount, t } from '../i18n';
+import AcceptDialog from './AcceptDialog.vue';
 import ActionBar from './ActionBar.vue';
+import CaseStanding from './CaseStanding.vue';
 import { choicesOf, openKeys, REJECT_KEYS } from './choices';
+import ClashTable from './ClashTable.vue';
 import EntityPanel from './EntityPanel.vue';
+import { useForesight } from './foresight';
+import GroupDialog from './GroupDialog.vue';
 import { shortcutOf, stopRepeats } from './presses';
 import RecordedRepair from './RecordedRepair.vue';
-import { useReview } from './review';
+import { useReview, type Verdict } from './review';
 import SystemColumn from './SystemColumn.vue';
+import VerdictDialog from './VerdictDialog.vue';
 import ViolationBox from './ViolationBox.vue';
 
 const route = useRoute();
 const router = useRouter();
 const { query, filters } = useFilters();
+const { has } = useAccount();
 const review = useReview();
-const { current, last, isBusy, isOpen, error, canDecide, canTakeBack, decide } = review;
+const { current, last, isBusy, isOpen, error, canDecide, canRule, canTakeBack } = review;
 const { data: counts } = useLoaded(() => api.counts(filters.value));
 
+const needsPreview = useForesight(current);
 const choices = computed(() => (current.value ? choicesOf(current.value) : []));
+const sides = computed(() => {
+  const subjects = current.value?.triples.map(({ subject }) => subject.id) ?? [];
+  const found = current.value?.described.filter(({ term }) => subjects.includes(term.id)) ?? [];
+  return found.length === 2 ? found : [];
+});
+const others = computed(() => current.value?.described.filter((entity) => !sides.value.includes(entity)));
+const dialog = shallowRef<'own_fix' | 'verdict' | 'group' | Offer | null>(null);
 
 // The URL follows the case on screen. A change of it that we did not make starts a new sitting.
 let ownId: string | undefined;
@@ -39,22 +55,50 @@ watch(
   { immediate: true },
 );
 watch(current, (shown) => {
+  dialog.value = null;
   if (error.value) return;
   ownId = shown?.id.toString() ?? '';
   void router.replace({ name: 'review', params: { id: ownId }, query: query.value });
 });
 
-const skip = () => (isOpen.value ? decide('skip') : review.advance());
+function decide(verdict: Verdict) {
+  dialog.value = null;
+  review.decide(verdict);
+}
+
+/** A repair that needs a source or a choice is never accepted by one press: that only opens its preview. */
+function judge(action: 'accept' | 'reject' | 'preview', key: string) {
+  const offer = choices.value.find((choice) => choice.key === key)?.offer;
+  if (!offer || !canDecide.value || current.value?.rejected_keys.includes(key)) return;
+  if (action === 'preview' || (action === 'accept' && needsPreview(offer))) dialog.value = offer;
+  else decide({ action, repair_key: key });
+}
+
+function open(name: 'own_fix' | 'verdict' | 'group') {
+  if (name === 'group' ? canDecide.value && current.value?.alike : canRule.value) dialog.value = name;
+}
+
+function settleGroup(members: Api['GroupMember'][], chosen: number[]) {
+  dialog.value = null;
+  review.settleGroup(members, chosen);
+}
+
+const skip = () => (canDecide.value ? decide({ action: 'skip' }) : review.advance());
 
 function onKey(event: KeyboardEvent) {
+  const isTyping = event.target instanceof Element && event.target.closest('input, textarea, select');
+  if (dialog.value || isTyping || document.querySelector('[role=dialog]')) return;
   const actions = new Map<string | undefined, () => unknown>([
-    ['n', () => decide('reject_all')],
+    ['n', () => decide({ action: 'reject_all' })],
+    ['f', () => open('own_fix')],
+    ['v', () => open('verdict')],
+    ['g', () => open('group')],
     ['s', skip],
     ['z', review.takeBack],
   ]);
   for (const { key, number } of choices.value) {
-    actions.set(String(number), () => decide('accept', key));
-    actions.set(REJECT_KEYS[number - 1], () => decide('reject', key));
+    actions.set(String(number), () => judge('accept', key));
+    actions.set(REJECT_KEYS[number - 1], () => judge('reject', key));
   }
   const action = actions.get(shortcutOf(event) ?? '');
   if (action) {
@@ -70,19 +114,18 @@ onUnmounted(() => window.removeEventListener('keydown', onKey));
 <template>
   <div class="review" @click.capture="stopRepeats" @keydown.capture="stopRepeats">
     <LoadError v-if="error" :message="error" @retry="review.retry" />
-    <article v-else-if="current" :key="current.id" class="case" :data-case="current.id" :aria-busy="isBusy">
+    <!-- It has no key: changing the text in place is much quicker than drawing each case afresh. -->
+    <article v-else-if="current" class="case" :class="{ clash: sides.length }" :data-case="current.id" :aria-busy="isBusy">
       <div class="stack">
         <ViolationBox :shown="current" />
-        <CdxMessage v-if="current.status !== 'open'" :type="current.status === 'accepted' ? 'success' : 'notice'">
-          <strong>{{ t(`review-${current.status}`) }}</strong>
-          <span v-if="current.last_decision">
-            {{ ' ' + t('review-last-by', current.last_decision.curator, formatTime(current.last_decision.decided_at)) }}
-          </span>
-        </CdxMessage>
+        <CaseStanding :shown="current" />
         <RecordedRepair v-if="current.recorded" :shown="current" :recorded="current.recorded" />
         <div class="row">
           <h2>{{ t('review-suggestions') }}</h2>
           <AgreementChip :agreement="current.agreement" />
+          <CdxButton v-if="current.alike" weight="quiet" action="progressive" aria-keyshortcuts="g" :disabled="!canDecide" @click="open('group')">
+            {{ t(current.alike < 20 ? 'group-open' : 'group-open-many', current.alike) }} <kbd aria-hidden="true">{{ 'g' }}</kbd>
+          </CdxButton>
           <span class="end subtle small">{{ t(`review-effect-${current.wiki.kind}`) }}</span>
         </div>
         <div class="systems">
@@ -92,13 +135,15 @@ onUnmounted(() => window.removeEventListener('keydown', onKey));
             :answer="answer"
             :shown="current"
             :choices="choices"
+            :needs-preview="needsPreview"
             :disabled="!canDecide"
-            @decide="decide"
+            @decide="judge"
           />
         </div>
       </div>
       <aside class="entities" :aria-label="t('review-entities')">
-        <EntityPanel v-for="(entity, index) in current.described" :key="index" :entity="entity" :shown="current" />
+        <ClashTable v-if="sides.length" :sides="sides" :shown="current" />
+        <EntityPanel v-for="(entity, index) in others" :key="index" :entity="entity" :shown="current" />
       </aside>
     </article>
     <CdxProgressBar v-else-if="isBusy" :aria-label="t('loading')" />
@@ -110,14 +155,22 @@ onUnmounted(() => window.removeEventListener('keydown', onKey));
     <ActionBar
       :last="last"
       :can-reject="canDecide && current !== null && openKeys(current).length > 0"
-      :can-skip="canDecide || (current !== null && !isOpen)"
+      :can-rule="canRule"
+      :can-skip="current !== null"
       :can-take-back="canTakeBack"
-      :is-decided="current !== null && !isOpen"
+      :is-decided="current !== null && (!isOpen || !has('curator'))"
       :remaining="counts ? t('review-remaining', counts.total, formatCount(counts.total)) : ''"
-      @reject-all="decide('reject_all')"
+      @reject-all="decide({ action: 'reject_all' })"
+      @own-fix="open('own_fix')"
+      @verdict="open('verdict')"
       @skip="skip"
       @take-back="review.takeBack"
     />
+    <template v-if="current && dialog">
+      <GroupDialog v-if="dialog === 'group'" :shown="current" :filters="filters" @settle="settleGroup" />
+      <AcceptDialog v-else-if="typeof dialog === 'object'" :shown="current" :offer="dialog" @decide="decide" @close="dialog = null" />
+      <VerdictDialog v-else :shown="current" :is-own-fix="dialog === 'own_fix'" @decide="decide" @close="dialog = null" />
+    </template>
   </div>
 </template>
 
@@ -138,6 +191,10 @@ onUnmounted(() => window.removeEventListener('keydown', onKey));
   gap: 1rem 2rem;
 }
 
+.case.clash {
+  grid-template-columns: minmax(0, 1fr) clamp(22rem, 35vw, 36rem);
+}
+
 .systems,
 .entities {
   display: grid;
@@ -147,7 +204,8 @@ onUnmounted(() => window.removeEventListener('keydown', onKey));
 }
 
 @media (max-width: 1180px) {
-  .case {
+  .case,
+  .case.clash {
     grid-template-columns: minmax(0, 1fr);
   }
 }

@@ -1,11 +1,17 @@
 <script setup lang="ts">
-import type { Api, Case } from '../api/client';
+import type { Api, Case, Offer } from '../api/client';
 import { t } from '../i18n';
 import type { Choice } from './choices';
 import OfferCard from './OfferCard.vue';
 
-defineProps<{ answer: Api['AnswerView']; shown: Case; choices: Choice[]; disabled: boolean }>();
-defineEmits<{ decide: [action: 'accept' | 'reject', repairKey: string] }>();
+defineProps<{
+  answer: Api['AnswerView'];
+  shown: Case;
+  choices: Choice[];
+  needsPreview: (offer: Offer) => boolean;
+  disabled: boolean;
+}>();
+defineEmits<{ decide: [action: 'accept' | 'reject' | 'preview', repairKey: string] }>();
 </script>
 
 <template>
@@ -13,12 +19,13 @@ defineEmits<{ decide: [action: 'accept' | 'reject', repairKey: string] }>();
     <h3>{{ answer.title }}</h3>
     <OfferCard
       v-for="(offer, index) in answer.offers"
-      :key="offer.repair_key"
+      :key="index"
       :offer="offer"
       :title="answer.title"
       :choice="choices.find(({ key }) => key === offer.repair_key)!"
       :shown="shown"
       :is-first="index === 0"
+      :needs-preview="needsPreview(offer)"
       :disabled="disabled"
       @decide="$emit('decide', $event, offer.repair_key)"
     />

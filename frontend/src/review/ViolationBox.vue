@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import { CdxIcon, CdxInfoChip } from '@wikimedia/codex';
 import { cdxIconAlert } from '@wikimedia/codex-icons';
-import { computed } from 'vue';
+import { computed, useTemplateRef, watch } from 'vue';
 
 import type { Api, Case } from '../api/client';
 import RichMessage, { TERMS_PER_SENTENCE } from '../components/RichMessage';
@@ -16,11 +16,15 @@ const subject = computed(() => (props.shown.triples[0] as Api['TripleView']).sub
 const constraint = computed(() => props.shown.constraint);
 const parameters = computed(() => [...constraint.value.classes, ...constraint.value.values]);
 const isClash = computed(() => props.shown.triples.some((triple) => triple.subject.id !== subject.value.id));
+
+// A screen reader announces the new case, and Enter cannot press the last case's button again.
+const heading = useTemplateRef<HTMLElement>('heading');
+watch([() => props.shown.id, heading], () => heading.value?.focus({ preventScroll: true }), { flush: 'post' });
 </script>
 
 <template>
   <div class="row page-heading">
-    <h1><TermLink :term="subject" with-id unlinked /></h1>
+    <h1 ref="heading" tabindex="-1"><TermLink :term="subject" with-id unlinked /></h1>
     <span class="end"><WikiChip :wiki="shown.wiki" /></span>
   </div>
   <section class="violation">

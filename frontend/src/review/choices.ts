@@ -1,20 +1,24 @@
-import type { Case } from '../api/client';
+import type { Case, Offer } from '../api/client';
 
 /** Each letter lies under its digit on a QWERTY keyboard. */
 export const REJECT_KEYS = 'qwertyuio';
+
+export const UNDECIDED: readonly string[] = ['open', 'skipped', 'unsure'];
 
 /** A distinct repair. It has one number, however many systems proposed it. */
 export interface Choice {
   key: string;
   number: number;
   titles: string[];
+  offer: Offer;
 }
 
 export function choicesOf(shown: Pick<Case, 'answers'>): Choice[] {
   const choices = new Map<string, Choice>();
   for (const { title, offers } of shown.answers) {
-    for (const { repair_key: key } of offers) {
-      const choice = choices.get(key) ?? { key, number: choices.size + 1, titles: [] };
+    for (const offer of offers) {
+      const key = offer.repair_key;
+      const choice = choices.get(key) ?? { key, number: choices.size + 1, titles: [], offer };
       choice.titles.push(title);
       choices.set(key, choice);
     }

@@ -5,7 +5,9 @@ type Press = Pick<KeyboardEvent, 'key' | 'code' | 'repeat' | 'ctrlKey' | 'altKey
 /** The shortcut that a press means, if any. The digit row counts as digits on every layout. */
 export function shortcutOf(press: Press): string | null {
   if (press.repeat || press.ctrlKey || press.altKey || press.metaKey || press.shiftKey) return null;
-  return /^Digit(\d)$/.exec(press.code)?.[1] ?? press.key.toLowerCase();
+  // A layout without Latin letters has them on its key caps all the same.
+  const byPlace = /^[ -~]+$/.test(press.key) ? /^Digit(\d)$/ : /^(?:Digit|Key)(\w)$/;
+  return (byPlace.exec(press.code)?.[1] ?? press.key).toLowerCase();
 }
 
 /** Listens in the capture phase, and keeps a repeat from reaching a button. */

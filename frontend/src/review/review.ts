@@ -1,15 +1,19 @@
-import { computed, ref, shallowReactive, shallowRef } from 'vue';
+import { computed, onUnmounted, ref, shallowReactive, shallowRef } from 'vue';
 
+import { useAccount } from '../account/account';
 import { api, messageOf, type Api, type Case, type Filters } from '../api/client';
 import { outbox } from '../api/outbox';
-import { openKeys } from './choices';
+import { openKeys, UNDECIDED } from './choices';
+import { release, RENEWAL_MS } from './claims';
 import { Upcoming } from './upcoming';
 
-type Verdict = Exclude<Api['DecisionRequest']['action'], 'take_back'>;
+export type Verdict = Omit<Api['DecisionBody'], 'request_id' | 'snapshot' | 'takes_back' | 'seconds_taken'>;
+
+type Shown = Pick<Case, 'id' | 'snapshot' | 'triples'>;
 
 export interface Decided {
-  shown: Case;
-  action: Verdict;
+  shown: Shown;
+  action: Verdict['action'];
   requestId: string;
   /** The case once the server has the decision. */
   saved?: Case;
@@ -17,18 +21,32 @@ export interface Decided {
 
 /** One sitting: the case on screen, the decisions made so far, and the way on and back. */
 export function useReview() {
+  const { user, has } = useAccount();
   const current = shallowRef<Case | null>(null);
   const isBusy = ref(true);
   const error = ref('');
   const decided = shallowReactive<Decided[]>([]);
-  let upcoming: Upcoming;
+  let upcoming: Upcoming | undefined;
   let shownAt = 0;
   let lastStep: () => Promise<Case | null>;
 
   const isReady = computed(() => !isBusy.value && !error.value && !outbox.failure.value);
-  const isOpen = computed(() => ['open', 'skipped'].includes(current.value?.status ?? ''));
-  const canDecide = computed(() => isReady.value && isOpen.value);
-  const canTakeBack = computed(() => isReady.value && Boolean(decided.length || current.value?.last_decision));
+  const mayAct = computed(() => isReady.value && has('curator'));
+  const isOpen = computed(() => UNDECIDED.includes(current.value?.status ?? ''));
+  const canDecide = computed(() => mayAct.value && isOpen.value);
+  const canRule = computed(() => mayAct.value && (isOpen.value || current.value?.status === 'rejected'));
+  const canTakeBack = computed(() => {
+    const by = current.value?.last_decision?.curator;
+    return mayAct.value && (decided.length > 0 || (by !== undefined && (by === user.value?.name || has('admin'))));
+  });
+
+  // Someone who has walked away does not keep their cases for long.
+  const renewing = setInterval(() => performance.now() - shownAt < 20 * RENEWAL_MS && upcoming?.renew(), RENEWAL_MS);
+  const leave = () => upcoming?.close();
+  onUnmounted(() => {
+    clearInterval(renewing);
+    leave();
+  });
 
   async function show(step: () => Promise<Case | null>) {
     lastStep = step;
@@ -48,37 +66,21 @@ export function useReview() {
     decided.length = 0;
     return show(async () => {
       const first = id === undefined ? undefined : await api.case(id);
-      upcoming = new Upcoming(filters, first);
+      leave();
+      upcoming = new Upcoming(filters, has('curator'), first);
       return first ?? upcoming.next();
     });
   }
 
   function advance() {
-    if (isReady.value && current.value) void show(() => upcoming.next());
+    if (isReady.value && current.value) void show(async () => (await upcoming?.next()) ?? null);
   }
 
-  async function decide(action: Verdict, repairKey?: string) {
-    const shown = current.value;
-    if (!shown || !canDecide.value) return;
-    const open = openKeys(shown);
-    if (repairKey ? !open.includes(repairKey) : action === 'reject_all' && !open.length) return;
-
-    const decision = shallowReactive<Decided>({ shown, action, requestId: crypto.randomUUID() });
+  async function save(shown: Shown, verdict: Verdict, secondsTaken: number | null) {
+    const decision = shallowReactive<Decided>({ shown, action: verdict.action, requestId: crypto.randomUUID() });
     decided.push(decision);
-    const saving = outbox.send(shown.id, {
-      request_id: decision.requestId,
-      action,
-      snapshot: shown.snapshot,
-      repair_key: repairKey ?? null,
-      seconds_taken: (performance.now() - shownAt) / 1000,
-    });
-    if (action === 'reject' && repairKey && open.length > 1) {
-      current.value = { ...shown, rejected_keys: [...shown.rejected_keys, repairKey] };
-    } else {
-      advance();
-    }
-
-    const saved = await saving;
+    const request = { ...verdict, request_id: decision.requestId, snapshot: shown.snapshot, seconds_taken: secondsTaken };
+    const saved = await outbox.send(shown.id, request);
     if (saved) {
       decision.saved = saved;
       return;
@@ -87,24 +89,50 @@ export function useReview() {
     if (current.value?.id === shown.id && !isBusy.value) await show(() => api.case(shown.id));
   }
 
+  function decide(verdict: Verdict) {
+    const shown = current.value;
+    const { action, repair_key: key } = verdict;
+    if (!shown || !(key || action === 'skip' ? canDecide : canRule).value) return;
+    const open = openKeys(shown);
+    if (key ? !open.includes(key) : action === 'reject_all' && !open.length) return;
+
+    void save(shown, verdict, (performance.now() - shownAt) / 1000);
+    if (action === 'reject' && key && open.length > 1) {
+      current.value = { ...shown, rejected_keys: [...shown.rejected_keys, key] };
+    } else {
+      advance();
+    }
+  }
+
+  /** Each chosen member gets its own decision, and so its own edit. The others are given up. */
+  function settleGroup(members: Api['GroupMember'][], chosen: number[]) {
+    const accepted = canDecide.value ? members.filter(({ id }) => chosen.includes(id)) : [];
+    const ids = accepted.map(({ id }) => id);
+    release(members.map(({ id }) => id).filter((id) => !ids.includes(id) && !upcoming?.held.includes(id)));
+    for (const member of accepted) void save(member, { action: 'accept', repair_key: member.offer.repair_key }, null);
+    upcoming?.drop(ids);
+    if (current.value && ids.includes(current.value.id)) advance();
+  }
+
   /** The last decision of this sitting or, if there is none, the last one on the case on screen. */
   function takeBack() {
     if (!canTakeBack.value) return;
     const last = decided.pop();
     const target = last?.shown ?? current.value;
     if (!target) return;
-    if (current.value && current.value.id !== target.id) upcoming.putBack(current.value.id);
+    upcoming?.goBack(target.id);
     const saving = outbox.send(target.id, {
       request_id: crypto.randomUUID(),
       action: 'take_back',
       snapshot: target.snapshot,
-      takes_back: last?.requestId ?? target.last_decision?.request_id ?? null,
+      takes_back: last?.requestId ?? current.value?.last_decision?.request_id ?? null,
     });
     void show(async () => (await saving) ?? api.case(target.id));
   }
 
   const retry = () => show(lastStep);
   const last = computed(() => decided.at(-1));
+  const state = { current, last, isBusy, isOpen, error, canDecide, canRule, canTakeBack };
 
-  return { current, last, isBusy, isOpen, error, canDecide, canTakeBack, start, decide, advance, takeBack, retry };
+  return { ...state, start, decide, settleGroup, advance, takeBack, retry };
 }

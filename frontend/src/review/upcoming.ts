@@ -1,43 +1,88 @@
 import { api, type Case, type Filters } from '../api/client';
+import { reviewApi } from '../api/review';
+import { UNDECIDED } from './choices';
+import { inTurn, release, RENEWAL_MS } from './claims';
 
 const PRELOADED = 3;
+const BATCH = 6;
 
-/** The cases that follow in a filtered queue, loaded ahead. At the end it starts over, passing those seen. */
+/** The cases that follow in a filtered queue, claimed and loaded ahead. At the end it starts over, passing those seen. */
 export class Upcoming {
-  private readonly waiting: number[] = [];
+  private waiting: number[] = [];
   private readonly loaded = new Map<number, Promise<Case>>();
   private readonly seen = new Set<number>();
+  private readonly claims: boolean;
+  private shownId: number | undefined;
   private after: string | undefined;
   private mayStartOver: boolean;
   private isExhausted = false;
+  private isClosed = false;
   private listing: Promise<void> | undefined;
+  private renewedAt = Date.now();
 
   constructor(
     private readonly filters: Filters,
+    isCurator: boolean,
     current?: Case,
   ) {
+    this.claims = isCurator && [...UNDECIDED, 'any'].includes(filters.status ?? 'open');
+    this.shownId = current?.id;
     this.after = current?.place;
     this.mayStartOver = current !== undefined;
     if (current) this.seen.add(current.id);
+    if (current) void this.renew();
     this.preload();
   }
 
   /** Null when no case is left. After a failure, calling it again tries the same case. */
   async next(): Promise<Case | null> {
+    // After a long pause, others may have been handed these cases, or have decided them.
+    if (Date.now() - this.renewedAt > 3 * RENEWAL_MS) await this.renew();
     await this.list(1);
     const id = this.waiting[0];
+    this.shownId = id;
     if (id === undefined) return null;
-    const loading = this.load(id);
-    this.loaded.delete(id);
-    const found = await loading.catch(() => api.case(id));
-    this.waiting.shift();
-    this.preload();
-    return found;
+    const found = await this.load(id).catch(() => api.case(id));
+    this.drop([id]);
+    const isTaken = found.claimed_by || (!this.filters.status && found.status !== 'open');
+    return this.claims && isTaken ? this.next() : found;
   }
 
-  putBack(id: number) {
-    this.waiting.unshift(id);
+  /** Returns to an earlier case. The one on screen comes next. */
+  goBack(id: number) {
+    if (this.shownId !== undefined && this.shownId !== id) this.waiting.unshift(this.shownId);
+    this.shownId = id;
+    this.drop([id]);
+    void this.renew();
+  }
+
+  /** These were dealt with in another way. */
+  drop(ids: number[]) {
+    this.waiting = this.waiting.filter((id) => !ids.includes(id));
+    for (const id of ids) {
+      this.seen.add(id);
+      this.loaded.delete(id);
+    }
     this.preload();
+  }
+
+  get held(): number[] {
+    return this.shownId === undefined ? this.waiting : [this.shownId, ...this.waiting];
+  }
+
+  async renew() {
+    if (!this.claims) return;
+    if (Date.now() - this.renewedAt > 3 * RENEWAL_MS) this.loaded.clear();
+    const hold = this.held.slice(0, 100);
+    const reply = await inTurn(() => reviewApi.hold({ hold })).catch(() => null);
+    if (!reply) return;
+    this.renewedAt = Date.now();
+    this.waiting = this.waiting.filter((id) => reply.held.includes(id) || !hold.includes(id));
+  }
+
+  close() {
+    this.isClosed = true;
+    if (this.claims) release(this.held.slice(0, 100));
   }
 
   private preload() {
@@ -54,20 +99,23 @@ export class Upcoming {
   }
 
   private async list(wanted: number) {
-    while (this.waiting.length < wanted && !this.isExhausted) {
+    while (this.waiting.length < wanted && !this.isExhausted && !this.isClosed) {
       this.listing ??= this.listPage().finally(() => (this.listing = undefined));
       await this.listing;
     }
   }
 
   private async listPage() {
-    const page = await api.violations({ ...this.filters, after: this.after });
-    for (const { id } of page.violations.filter(({ id }) => !this.seen.has(id))) {
+    const page = { after: this.after, limit: BATCH };
+    const found = this.claims
+      ? (await inTurn(() => reviewApi.claimNext(this.filters, page))).claimed
+      : (await api.violations({ ...this.filters, ...page })).violations;
+    for (const { id } of found.filter(({ id }) => !this.seen.has(id))) {
       this.seen.add(id);
       this.waiting.push(id);
     }
-    this.after = page.has_more ? page.violations.at(-1)?.place : undefined;
-    if (!page.has_more) {
+    this.after = found.length === BATCH ? found.at(-1)?.place : undefined;
+    if (!this.after) {
       this.isExhausted = !this.mayStartOver;
       this.mayStartOver = false;
     }

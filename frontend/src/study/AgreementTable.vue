@@ -1,11 +1,24 @@
 <script setup lang="ts">
 import { CdxTable, type TableColumn } from '@wikimedia/codex';
-import { computed } from 'vue';
+import { computed, onMounted, useTemplateRef } from 'vue';
 
 import type { Api } from '../api/client';
 import { formatCount, formatShare, t } from '../i18n';
 
-const COUNTS = ['judged', 'accepted', 'rejected', 'not_chosen', 'later_accepted', 'no_suggestion', 'skipped'] as const;
+const COUNTS = [
+  'judged',
+  'accepted',
+  'rejected',
+  'not_chosen',
+  'own_fix',
+  'data_right',
+  'constraint_wrong',
+  'duplicates',
+  'unsure',
+  'later_accepted',
+  'no_suggestion',
+  'skipped',
+] as const;
 
 const props = defineProps<{ caption: string; rows: (Api['AgreementRow'] & { type?: string })[] }>();
 
@@ -23,10 +36,14 @@ const data = computed(() =>
     startsType: row.type !== props.rows[index - 1]?.type,
   })),
 );
+
+const table = useTemplateRef<{ $el: HTMLElement }>('table');
+// The table scrolls sideways on a narrow screen, which a keyboard can do only if it has the focus.
+onMounted(() => table.value?.$el.querySelector('.cdx-table__table-wrapper')?.setAttribute('tabindex', '0'));
 </script>
 
 <template>
-  <CdxTable :caption="caption" :columns="columns" :data="data">
+  <CdxTable ref="table" :caption="caption" :columns="columns" :data="data">
     <template #item-type="{ item, row }">
       <strong :class="{ 'visually-hidden': !row.startsType }">{{ item }}</strong>
     </template>
@@ -47,7 +64,7 @@ const data = computed(() =>
 <style scoped>
 .acceptance {
   display: grid;
-  grid-template-columns: 2.5rem clamp(4rem, 14vw, 14rem) auto;
+  grid-template-columns: 2.5rem clamp(4rem, 7vw, 14rem) auto;
   align-items: center;
   gap: 0.75rem;
   white-space: nowrap;
@@ -73,6 +90,14 @@ line.axis {
 
 :deep(.cdx-table__header__caption) {
   font-size: 1rem;
+}
+
+:deep(.cdx-table__table :is(th, td)) {
+  padding-inline: 0.5rem;
+}
+
+[dir='rtl'] svg {
+  scale: -1 1;
 }
 
 :deep(td) {

@@ -272,5 +272,7 @@ def _narrowing(session: Session, filters: Filters, collect_up_to: int) -> list[C
         if _topic_size(session, "class", filters.instance_of) <= collect_up_to:
             conditions.append(ViolationRow.id.in_(members))
         else:
-            conditions.append(members.where(ViolationClassRow.violation_id == ViolationRow.id).exists())
+            # SQLite would turn an EXISTS into a join, and start from the class after all.
+            member = members.where(ViolationClassRow.violation_id == ViolationRow.id).scalar_subquery()
+            conditions.append(member.is_not(None))
     return conditions

@@ -56,7 +56,7 @@ def document() -> dict[str, Any]:
         }
         for name, view in (("agreement", agreement_download), ("decisions", decisions_download))
     }
-    return spec.spec | {"paths": spec.spec["paths"] | downloads}
+    return {**spec.spec, "paths": spec.spec["paths"] | downloads}
 
 
 # `spec.register` would also add documentation pages, which load scripts from other sites.

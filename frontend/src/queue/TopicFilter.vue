@@ -4,20 +4,25 @@ import { computed, ref, watch } from 'vue';
 
 import { api } from '../api/client';
 import { useLoaded } from '../api/loading';
+import { reviewApi } from '../api/review';
 import { useFilters } from '../filters';
 import { formatCount, t } from '../i18n';
 
+const props = defineProps<{ name: 'property' | 'instance_of' }>();
 const emit = defineEmits<{ choose: [id: string | null] }>();
 
 const { query, filters } = useFilters();
 const typed = ref<string | number>('');
 const selected = ref<string | null>(null);
 
-const search = computed(() => query.value.property ?? String(typed.value));
-const { data } = useLoaded(() => api.properties({ ...filters.value, search: search.value }));
+const search = computed(() => query.value[props.name] ?? String(typed.value));
+const { data } = useLoaded(async () => {
+  const wanted = { ...filters.value, search: search.value };
+  return props.name === 'property' ? (await api.properties(wanted)).properties : (await reviewApi.classes(wanted)).classes;
+});
 
 const choices = computed(() =>
-  (data.value?.properties ?? []).map(({ id, label, violations }) => ({
+  (data.value ?? []).map(({ id, label, violations }) => ({
     value: id,
     label,
     description: t('filter-property-count', id, violations, formatCount(violations)),
@@ -25,12 +30,12 @@ const choices = computed(() =>
 );
 
 const label = computed(() => {
-  const id = query.value.property;
-  return data.value?.properties.find((property) => property.id === id)?.label ?? id ?? '';
+  const id = query.value[props.name];
+  return data.value?.find((topic) => topic.id === id)?.label ?? id ?? '';
 });
 
 watch(
-  [() => query.value.property, label],
+  [() => query.value[props.name], label],
   ([id]) => {
     // With nothing selected, the filter was dropped because the curator is typing another name.
     if (id || selected.value) typed.value = label.value;
@@ -55,6 +60,6 @@ function choose(id: string | number | null) {
     clearable
     @update:selected="choose"
   >
-    <template #no-results>{{ t('filter-property-none') }}</template>
+    <template #no-results>{{ t(`filter-${name}-none`) }}</template>
   </CdxLookup>
 </template>

@@ -1,0 +1,53 @@
+<script setup lang="ts">
+import { CdxMessage } from '@wikimedia/codex';
+import { computed } from 'vue';
+
+import type { Case } from '../api/client';
+import RepairDiff from '../components/RepairDiff.vue';
+import RichMessage from '../components/RichMessage';
+import EditStatus from '../edits/EditStatus.vue';
+import { formatTime, t } from '../i18n';
+import MergeLink from './MergeLink.vue';
+
+const props = defineProps<{ shown: Case }>();
+
+const last = computed(() => props.shown.last_decision);
+const noted = computed(() => [...props.shown.notes, ...(last.value?.note ? [last.value] : [])]);
+</script>
+
+<template>
+  <CdxMessage v-if="shown.claimed_by" type="warning">{{ t('review-claimed', shown.claimed_by) }}</CdxMessage>
+  <CdxMessage v-if="shown.status !== 'open'" :type="shown.status === 'accepted' ? 'success' : 'notice'">
+    <p>
+      <strong>{{ t(`review-${shown.status}`) }}</strong>
+      <span v-if="last">{{ ' ' + t('review-last-by', last.curator, formatTime(last.decided_at)) }}</span>
+    </p>
+    <p v-if="last?.duplicate_of?.id">
+      <RichMessage message="review-duplicate-of" :args="[last.duplicate_of]" />{{ ' ' }}
+      <MergeLink :shown="shown" :other="last.duplicate_of.id" />
+    </p>
+  </CdxMessage>
+  <RepairDiff v-if="last?.own_repair && shown.triples[0]" :repair="last.own_repair" :subject="shown.triples[0].subject" />
+  <EditStatus v-if="shown.accepted_key && shown.wiki.kind !== 'recorded'" :key="shown.id" :violation-id="shown.id" />
+  <figure v-for="{ request_id, note, curator } in noted" :key="request_id">
+    <figcaption class="subtle small">{{ t('note-by', curator) }}</figcaption>
+    <blockquote dir="auto">{{ note }}</blockquote>
+  </figure>
+</template>
+
+<style scoped>
+figure,
+blockquote {
+  margin: 0;
+}
+
+figure {
+  padding-inline-start: 0.75rem;
+  border-inline-start: 3px solid var(--border-color-subtle);
+}
+
+blockquote {
+  overflow-wrap: anywhere;
+  white-space: pre-wrap;
+}
+</style>
