@@ -99,14 +99,16 @@ def test_conflict_offers_to_remove_either_statement(novice):
         (r"[A-Z]{2}", "fr", "FR"),
         (r"ENSG\d+", "ENSG0001.4", "ENSG0001"),
         (r"\d+", "unknown", None),
+        (r"\Qa.b\E", "A.B", "a.b"),
+        ("((a{9999}){9999}){9999}", "A", None),
         ("(unclosed", " 1", None),
         ("(a|aa)+$", "A" * 200 + "!", None),
     ],
 )
-def test_format_tidies_the_value_if_that_makes_it_fit(tenor, pattern, wrong, right):
+def test_format_tidies_the_value_if_that_makes_it_fit(novice, pattern, wrong, right):
     case = case_of(constraint("format", 900, pattern=pattern), S, literal_term(wrong))
     added = right and (S, p(900), literal_term(right))
-    assert unsure_best(tenor, case).repair == Repair(added, case.triples[0])
+    assert unsure_best(novice, case).repair == Repair(added, case.triples[0])
 
 
 def test_none_of_removes_the_forbidden_value(tenor):

@@ -1,10 +1,10 @@
 """The repairs that a constraint's definition suggests by itself, with no history."""
 
+from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
 
-import regex
-
+from wikimend.constraints.patterns import Pattern
 from wikimend.constraints.types import RULES
 from wikimend.repairs.repair import Repair
 from wikimend.repairs.suggestion import Evidence
@@ -89,9 +89,14 @@ def _reformatted(view: View) -> list[Guess]:
     ]
 
 
-def _fits(pattern: str, term: Term) -> bool:
-    text = split_literal(term)[0] if is_literal(term) else iri_of(term)
+def _fits(source: str, term: Term) -> bool:
+    pattern = _compiled(source)
+    return bool(pattern and pattern.matches(split_literal(term)[0] if is_literal(term) else iri_of(term)))
+
+
+@lru_cache(maxsize=1024)
+def _compiled(source: str) -> Pattern | None:
     try:
-        return regex.fullmatch(pattern, text, timeout=_PATTERN_SECONDS) is not None
-    except (regex.error, TimeoutError):
-        return False
+        return Pattern(source, _PATTERN_SECONDS)
+    except ValueError:
+        return None
