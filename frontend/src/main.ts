@@ -10,6 +10,7 @@ import SignInPage from './account/SignInPage.vue';
 import App from './App.vue';
 import EditsPage from './edits/EditsPage.vue';
 import { t } from './i18n';
+import InstallPage from './install/InstallPage.vue';
 import QueuePage from './queue/QueuePage.vue';
 import ReviewPage from './review/ReviewPage.vue';
 import AgreementPage from './study/AgreementPage.vue';
@@ -31,9 +32,10 @@ const router = createRouter({
   history: createWebHistory(),
   routes: [
     { name: 'queue', path: '/', component: QueuePage, meta: tabFor('curator', 'researcher') },
-    { name: 'review', path: '/review/:id(\\d+)?', component: ReviewPage, meta: tabFor('curator') },
+    { name: 'review', path: '/review/:id(\\d+)?', component: ReviewPage, meta: tabFor('curator', 'researcher') },
     { name: 'edits', path: '/edits', component: EditsPage, meta: tabFor('curator') },
     { name: 'agreement', path: '/agreement', component: AgreementPage, meta: tabFor('researcher') },
+    { name: 'gadget', path: '/gadget', component: InstallPage, meta: tabFor('curator') },
     { name: 'people', path: '/people', component: PeoplePage, meta: { roles: ['admin'], tab: 'with-sign-in' } },
     { name: 'connect', path: '/connect', component: ConnectPage, meta: { roles: ['curator'], inPopup: true } },
     { name: 'sign-in', path: '/sign-in', component: SignInPage },

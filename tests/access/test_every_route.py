@@ -55,13 +55,30 @@ ADMITTED = {
     "POST /api/edits/*/preview": CURATORS,
     "POST /api/edits/*/retry": CURATORS,
     "POST /api/edits/*/undo": CURATORS,
+    "GET /gadget.js": EVERYBODY,
+    "GET /game": EVERYBODY,
+    "GET /api/gadget/setup": EVERYBODY,
+    "GET /api/gadget/items/*": EVERYBODY,
+    "POST /api/gadget/violations/*/preview": CURATORS,
+    "POST /api/gadget/violations/*/decisions": CURATORS,
+    "POST /api/gadget/edits/*/advance": CURATORS,
+    "GET /practice/": CURATORS,
+    "GET /practice/*": CURATORS,
+    "GET /practice/files/*": EVERYBODY,
+    "POST /practice/api.php": CURATORS,
+    "GET /api/game-reports.csv": RESEARCHERS,
     "GET /api/agreement": RESEARCHERS,
     "GET /api/agreement.csv": RESEARCHERS,
     "GET /api/decisions.csv": RESEARCHERS,
     "GET /api/users": ADMINS,
     "PUT /api/users/*/roles": ADMINS,
 }
-OPEN_TO_THE_GADGET = set()
+OPEN_TO_THE_GADGET = {
+    "GET /api/gadget/items/*",
+    "POST /api/gadget/violations/*/preview",
+    "POST /api/gadget/violations/*/decisions",
+    "POST /api/gadget/edits/*/advance",
+}
 
 
 @pytest.fixture(scope="module")

@@ -13,6 +13,7 @@ def demo_settings(settings: Settings) -> Settings:
     return settings.model_copy(
         update={
             "home": settings.home / "demo",
+            "model": settings.home / "demo" / "model",
             "database_url": None,
             "sign_in": SignInSettings(),
             "constraints": ConstraintSettings(),

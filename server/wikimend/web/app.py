@@ -7,7 +7,18 @@ from sqlalchemy import select
 
 from wikimend.accounts.users import local_user
 from wikimend.settings import Settings
-from wikimend.web import accounts_api, api, database, edits_api, review_api, sign_in
+from wikimend.web import (
+    accounts_api,
+    api,
+    database,
+    edits_api,
+    gadget_api,
+    gadget_script,
+    game_api,
+    practice_pages,
+    review_api,
+    sign_in,
+)
 from wikimend.web.access import allow
 from wikimend.web.problems import answer_problems
 from wikimend.web.security import keep_opener, protect
@@ -19,6 +30,10 @@ BLUEPRINTS = (
     accounts_api.routes,
     edits_api.routes,
     sign_in.routes,
+    gadget_api.routes,
+    gadget_script.routes,
+    game_api.routes,
+    practice_pages.routes,
 )
 
 _PAGES = ("/", "/review", "/review/<int:violation_id>", "/agreement", "/edits", "/gadget", "/people")
@@ -29,7 +44,7 @@ _YEAR_IN_SECONDS = 365 * 24 * 3600
 def create_app(settings: Settings) -> Flask:
     app = Flask(__name__, static_folder=STATIC_FOLDER / "assets", static_url_path="/assets")
     # Vite puts a hash of each asset in its name.
-    app.config.update(SETTINGS=settings, CURATOR=settings.curator, SEND_FILE_MAX_AGE_DEFAULT=_YEAR_IN_SECONDS)
+    app.config.update(SETTINGS=settings, SEND_FILE_MAX_AGE_DEFAULT=_YEAR_IN_SECONDS)
     database.connect(app, settings)
     if not settings.sign_in.uses_oauth:
         with database.before_serving(app) as session:

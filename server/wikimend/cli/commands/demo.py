@@ -37,6 +37,7 @@ def command(port: int | None, no_browser: bool, reset: bool) -> None:
 
     def announce(url: str) -> None:
         note(f"The practice queue is at {url} (Ctrl-C stops it)")
+        note("Its Gadget tab leads to item pages on which to try the gadget.")
         if not no_browser:
             _open_in_browser(url)
 

@@ -1,0 +1,89 @@
+"""The wiki whose item pages we serve: the live one or, in the demo, the practice wiki."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Collection
+from pathlib import Path
+
+from wikimend.constraints.checker import Checker
+from wikimend.constraints.findings import find
+from wikimend.constraints.settings import ConstraintSettings
+from wikimend.constraints.simulation import Simulation
+from wikimend.curation.intake import Vintage
+from wikimend.scanning.delivery import Delivery
+from wikimend.scanning.live.inspector import Inspector
+from wikimend.settings import Settings
+from wikimend.suggesters.model import Model
+from wikimend.wikibase.api import Document, Parameter, WikiClient
+from wikimend.wikibase.entities import Entity
+from wikimend.wikibase.knowledge import EditableKnowledgeBase
+from wikimend.wikibase.live import LiveKnowledgeBase
+from wikimend.wikibase.store import LocalStore
+
+# Somebody is waiting, so lag and rate limits are not sat out.
+_IMPATIENT = {"patience_seconds": 0, "timeout_seconds": 15}
+
+
+class Source(ABC):
+    """For one thread at a time."""
+
+    knowledge: EditableKnowledgeBase
+
+    @property
+    def requests_sent(self) -> int:
+        return 0
+
+    def forget_failures(self) -> None:  # noqa: B027
+        """Earlier failures must not count against the next piece of work."""
+
+    @abstractmethod
+    def inspect(self, entity_id: str, rival_ids: Collection[str], model: Model, delivery: Delivery) -> None:
+        """Bring the item's cases up to date, and those in which the rivals clash with it."""
+
+
+class _CountingClient(WikiClient):
+    requests_sent = 0
+
+    def get(self, **parameters: Parameter) -> Document:
+        self.requests_sent += 1
+        return super().get(**parameters)
+
+
+class LiveSource(Source):
+    knowledge: LiveKnowledgeBase
+
+    def __init__(self, settings: Settings) -> None:
+        wiki = settings.wiki.model_copy(update=_IMPATIENT)
+        self._constraints = settings.constraints
+        self.knowledge = LiveKnowledgeBase(wiki)
+        self.knowledge.client = self._client = _CountingClient(wiki)
+
+    @property
+    def requests_sent(self) -> int:
+        return self._client.requests_sent
+
+    def forget_failures(self) -> None:
+        self.knowledge.problems.clear()
+
+    def inspect(self, entity_id: str, rival_ids: Collection[str], model: Model, delivery: Delivery) -> None:
+        inspector = Inspector(self.knowledge, self._constraints, model, delivery)
+        inspector.inspect([entity_id, *rival_ids], only_involving={entity_id})
+
+
+class PracticeSource(Source):
+    def __init__(self, store: Path, constraints: ConstraintSettings) -> None:
+        self._constraints = constraints
+        self.knowledge = LocalStore(store, read_only=True)
+
+    def inspect(self, entity_id: str, rival_ids: Collection[str], model: Model, delivery: Delivery) -> None:
+        entities = self._present([entity_id, *rival_ids]).values()
+        checker = Checker(self.knowledge, self._constraints)
+        vintage = Vintage(max((entity.lastrevid or 0 for entity in entities), default=0), live=True)
+        delivery.deliver(
+            find(checker, entities), [entity_id, *rival_ids], vintage, Simulation(checker), self._labels
+        )
+
+    def _labels(self, ids: Collection[str]) -> dict[str, dict[str, str]]:
+        return {key: entity.labels for key, entity in self._present(ids).items()}
+
+    def _present(self, ids: Collection[str]) -> dict[str, Entity]:
+        return {key: each for key, each in self.knowledge.entities(ids).items() if isinstance(each, Entity)}
