@@ -51,7 +51,7 @@ function load(chosen: Choices) {
 }
 
 watch(
-  () => JSON.stringify([props, choices.value, isAddressBad.value]),
+  () => JSON.stringify([props.violationId, props.repairKey, props.ownFix, props.editId, choices.value, isAddressBad.value]),
   (_, before, onCleanup) => {
     const chosen = choices.value;
     let isCurrent = true;
