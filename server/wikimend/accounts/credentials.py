@@ -66,9 +66,7 @@ class Bearer(AuthBase):
     def _stored(self) -> tuple[str, Tokens]:
         with Session(self._engine) as session:
             if not as_user(session.get_one(UserRow, self._user_id)).has("curator"):
-                raise NoCredentialsError(
-                    "You are no longer a curator here, so wikimend edits nothing for you."
-                )
+                raise NoCredentialsError("You are no longer a curator here, so nothing is edited.")
             encrypted = session.scalar(select(GrantRow.encrypted_tokens).filter_by(user_id=self._user_id))
         if encrypted is None:
             raise NoCredentialsError(_SIGN_IN_AGAIN)
