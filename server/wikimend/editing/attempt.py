@@ -63,8 +63,9 @@ class Attempt:
                 continue
             is_too_late = step.doubtful_until < time.time()
             if found := knowledge.successor(patch.entity_id, patch.base_revision_id):
-                is_ours = step.author in ("", found.user) and found.summary.endswith(step.summary)
-                if self.edit.in_browser:
+                is_ours = found.summary.endswith(step.summary)
+                if self.edit.in_browser:  # Then anybody could have sent anything under our summary.
+                    is_ours = is_ours and step.author in ("", found.user)
                     is_ours = is_ours and found.entity is not None and is_after(found.entity, patch.swaps)
                 self.note(step, revision_id=found.id if is_ours else None)
             elif is_too_late:

@@ -90,7 +90,7 @@ def edits_of(
 
 def count_states(session: Session, user: User) -> dict[str, int]:
     counted = select(EditRow.state, func.count()).filter_by(user_id=user.id).group_by(EditRow.state)
-    return dict(session.execute(counted).tuples().all())
+    return dict(session.execute(counted).all())
 
 
 def undo_of(session: Session, edit: EditRow) -> EditRow | None:

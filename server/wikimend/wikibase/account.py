@@ -68,11 +68,13 @@ class Account:
         After `EditConflictError`, `EditRefusedError` or `WikiBusyError` this request has saved nothing.
         After any other `WikiError` nobody knows.
         """
-        try:
-            return self._save(patch, summary)
-        except NotSignedInError:
-            self._token = None
-            self._sign_in()
+        # Once to begin a session, and once more should that one be lost.
+        for _ in range(2):
+            try:
+                return self._save(patch, summary)
+            except NotSignedInError:
+                self._token = None
+                self._sign_in()
         try:
             return self._save(patch, summary)
         except NotSignedInError as error:
