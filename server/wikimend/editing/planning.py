@@ -199,7 +199,7 @@ def _completed(
 def _completed_time(time: values.Time, choices: EditChoices) -> values.TimeValue | None:
     if choices.precision not in range(_MILLENNIUM, time.precision + 1) or choices.calendar is None:
         return None
-    precision = int(choices.precision)
+    precision = int(choices.precision or 0)
     year, month, day = time.time[:-16], *time.parts[1:3]
     month, day = month if precision >= values.MONTH else 0, day if precision >= values.DAY else 0
     calendar = values.JULIAN if choices.calendar == "julian" else values.GREGORIAN

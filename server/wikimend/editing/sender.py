@@ -32,7 +32,7 @@ _SECONDS_AFTER_A_FAULT = 5
 _REQUESTS_PER_TURN = 5  # For two entities, and for conflicts with edits that do not matter to ours.
 _ACCOUNT_WIDE = ("blocked", "signed-out")
 _BROWSER_CONFLICTS = ("param-illegal", "editconflict")
-_BROWSER_DOUBTS = ("http", "ok-response-but-empty", "internal_api_error")
+_BROWSER_DOUBTS = ("http", "ok-but-empty", "internal_api_error")
 
 _log = logging.getLogger(__name__)
 

@@ -49,8 +49,7 @@ def summary(
 def description(
     patch: Patch, constraint: Constraint, choices: EditChoices, wiki: WikiSettings, undoes: int | None = None
 ) -> str:
-    type_name = _TYPE_NAMES.get(constraint.type) or re.sub("[A-Z]", r" \g<0>", constraint.type).lower()
-    named = f"{type_name} constraint of [[Property:{id_of(constraint.predicate)}]]"
+    named = f"{type_name(constraint)} constraint of [[Property:{id_of(constraint.predicate)}]]"
     if undoes:
         parts = [f"Undo [[Special:Diff/{undoes}|{undoes}]], a fix for the {named}"]
     else:
@@ -61,6 +60,10 @@ def description(
             address = quote(choices.source_url or "", safe=_PLAIN_IN_ADDRESS)
             parts.append("source: " + " ".join(filter(None, [stated_in, address])))
     return "; ".join(parts)
+
+
+def type_name(constraint: Constraint) -> str:
+    return _TYPE_NAMES.get(constraint.type) or re.sub("[A-Z]", r" \g<0>", constraint.type).lower()
 
 
 def _described(swap: Swap, wiki: WikiSettings) -> str:

@@ -76,7 +76,7 @@ def editing() -> Editing:
 def preview_repair(violation_id: int, json: PreviewRequest) -> PreviewView:
     """The exact edit that a suggestion or an own fix would be now. Nothing is saved."""
     repair = chosen_repair(load_entry(session(), violation_id), json.repair_key, json.own_fix)
-    return _preview(violation_id, repair, json.choices)
+    return previewed(violation_id, repair, json.choices)
 
 
 @routes.get(f"{_CASE}/edit")
@@ -85,7 +85,7 @@ def preview_repair(violation_id: int, json: PreviewRequest) -> PreviewView:
 def case_edit(violation_id: int) -> CaseEdit:
     """What became of the case's last accepted repair."""
     edit = outbox.latest_edit(session(), violation_id)
-    return CaseEdit(edit=_view(edit) if edit else None)
+    return CaseEdit(edit=edit_view(edit) if edit else None)
 
 
 @routes.get("/edits")
@@ -125,8 +125,8 @@ def export_edits() -> quickstatements.Export:
 @spec.validate(resp=Response(HTTP_200=PreviewView, HTTP_404=Problem, HTTP_502=Problem))
 def preview_edit(edit_id: int, json: EditChange) -> PreviewView:
     """What an edit that stopped would be now."""
-    edit = _own(edit_id)
-    return _preview(edit.violation_id, repair_of(edit), json.choices or EditChoices())
+    edit = own_edit(edit_id)
+    return previewed(edit.violation_id, repair_of(edit), json.choices or EditChoices())
 
 
 @routes.post(f"{_EDIT}/retry")
@@ -134,9 +134,9 @@ def preview_edit(edit_id: int, json: EditChange) -> PreviewView:
 @spec.validate(resp=Response(HTTP_200=EditView, HTTP_404=Problem, HTTP_409=Problem))
 def retry_edit(edit_id: int, json: EditChange) -> EditView:
     """Send an edit that stopped, failed or was never sent."""
-    edit = _own(edit_id)
+    edit = own_edit(edit_id)
     outbox.retry(session(), editing(), current_user(), edit, json.choices)
-    return _view(edit)
+    return edit_view(edit)
 
 
 @routes.post(f"{_EDIT}/choices")
@@ -144,9 +144,9 @@ def retry_edit(edit_id: int, json: EditChange) -> EditView:
 @spec.validate(resp=Response(HTTP_200=EditView, HTTP_404=Problem, HTTP_409=Problem))
 def revise_edit(edit_id: int, json: EditChange) -> EditView:
     """Keep an edit for the export, with the choices of a new preview."""
-    edit = _own(edit_id)
+    edit = own_edit(edit_id)
     outbox.revise(session(), edit, json.choices or EditChoices())
-    return _view(edit)
+    return edit_view(edit)
 
 
 @routes.post(f"{_EDIT}/undo")
@@ -154,23 +154,23 @@ def revise_edit(edit_id: int, json: EditChange) -> EditView:
 @spec.validate(resp=Response(HTTP_200=EditView, HTTP_404=Problem, HTTP_409=Problem))
 def undo_edit(edit_id: int, json: EditChange) -> EditView:
     """Put the statements back, unless they have changed since, and take the decision back."""
-    edit = _own(edit_id)
+    edit = own_edit(edit_id)
     outbox.undo(session(), editing(), current_user(), edit)
-    return _view(edit)
+    return edit_view(edit)
 
 
-def _own(edit_id: int) -> EditRow:
+def own_edit(edit_id: int) -> EditRow:
     edit = session().get(EditRow, edit_id)
     if edit is None or edit.user_id != current_user().id or edit.undoes_id:
         abort(404, f"You have no edit {edit_id}.")
     return edit
 
 
-def _view(edit: EditRow) -> EditView:
+def edit_view(edit: EditRow) -> EditView:
     return edit_views(session(), editing(), current_user(), [edit])[0]
 
 
-def _preview(violation_id: int, repair: Repair, choices: EditChoices) -> PreviewView:
+def previewed(violation_id: int, repair: Repair, choices: EditChoices) -> PreviewView:
     with _asking_the_wiki():
         shown = preview(session(), editing(), violation_id, repair, choices)
     return preview_view(session(), editing(), current_user(), shown)
