@@ -34,6 +34,11 @@ export function t(key: string, ...args: (string | number)[]): string {
   return messageParts(key, args).join('');
 }
 
+/** Keeps a name that runs the other way from disturbing a right-to-left sentence. */
+export function isolate(name: string): string {
+  return globalThis.document?.dir === 'rtl' ? `\u2068${name}\u2069` : name;
+}
+
 export const formatCount = new Intl.NumberFormat(locale).format;
 export const formatShare = new Intl.NumberFormat(locale, { style: 'percent' }).format;
 export const formatScore = new Intl.NumberFormat(locale, {

@@ -198,7 +198,7 @@ def test_own_fix_with_entity_search_and_a_note(site, page):
     page.keyboard.press("f")
     page.get_by_role("combobox", name="New value").press_sequentially("paris")
     page.get_by_role("option", name=f"Paris {MARKUP}").click()
-    page.get_by_label("Note").press_sequentially("1 n s")
+    page.get_by_role("textbox", name="Note").press_sequentially("1 n s")
     assert serious_violations(page) == []
     page.get_by_role("button", name="Make this fix").click()
     site.says("Your fix")
@@ -215,7 +215,7 @@ def test_clash_is_side_by_side_and_duplicates_only_link_to_the_merge_page(site, 
     expect(page.get_by_role("row", name="Differs").get_by_role("cell")).to_have_text(["Q90", "Q456"])
     page.keyboard.press("v")
     page.get_by_role("radio", name="These are duplicates").check()
-    page.get_by_label("Note").fill(MARKUP)
+    page.get_by_role("textbox", name="Note").fill(MARKUP)
     assert serious_violations(page) == []
     page.get_by_role("button", name="Record").click()
     site.says("duplicates")

@@ -1,5 +1,6 @@
 import { computed, ref, shallowReactive } from 'vue';
 
+import { afterPaint } from '../painting';
 import { api, ApiError, messageOf, type Api, type Case } from './client';
 
 interface Letter {
@@ -53,4 +54,4 @@ export function createOutbox(save: typeof api.decide) {
   return { send, retry: flush, unsaved: computed(() => waiting.length), failure, refusals, timesEmptied };
 }
 
-export const outbox = createOutbox(api.decide);
+export const outbox = createOutbox((id, request) => afterPaint().then(() => api.decide(id, request)));

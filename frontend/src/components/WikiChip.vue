@@ -12,3 +12,9 @@ defineProps<{ wiki: Api['WikiView'] }>();
     {{ t(`wiki-${wiki.kind}`, wiki.name) }}
   </CdxInfoChip>
 </template>
+
+<style scoped>
+.cdx-info-chip {
+  max-width: 100%;
+}
+</style>

@@ -65,7 +65,7 @@ function save() {
   overflow-wrap: anywhere;
 }
 
-.cdx-button {
+.saved > .cdx-button {
   flex: none;
   border-radius: 1rem;
 }

@@ -89,7 +89,7 @@ tbody tr {
 }
 
 thead th:first-child {
-  width: 28%;
+  width: 31%;
 }
 
 tbody th,

@@ -6,7 +6,7 @@ import { computed } from 'vue';
 import type { Case, Offer } from '../api/client';
 import ConfidenceMark from '../components/ConfidenceMark.vue';
 import RepairDiff from '../components/RepairDiff.vue';
-import { listParts, t } from '../i18n';
+import { isolate, listParts, t } from '../i18n';
 import { REJECT_KEYS, type Choice } from './choices';
 import EvidenceList from './EvidenceList.vue';
 import OutlookList from './OutlookList.vue';
@@ -26,7 +26,7 @@ const others = computed(() => props.choice.titles.filter((title) => title !== pr
 const sameAs = computed(() =>
   others.value.length > 1 && others.value.length === props.shown.answers.length - 1
     ? t('offer-same-as-all')
-    : t('offer-same', listParts(others.value, 'and').join('')),
+    : t('offer-same', listParts(others.value.map(isolate), 'and').join('')),
 );
 const rejectKey = computed(() => REJECT_KEYS[props.choice.number - 1]);
 const isDoubtful = computed(() => props.offer.outlook?.clears === false || Boolean(props.offer.outlook?.breaks.length));

@@ -10,6 +10,7 @@ import AgreementChip from '../components/AgreementChip.vue';
 import LoadError from '../components/LoadError.vue';
 import { useFilters } from '../filters';
 import { formatCount, t } from '../i18n';
+import { afterPaint } from '../painting';
 import AcceptDialog from './AcceptDialog.vue';
 import ActionBar from './ActionBar.vue';
 import CaseStanding from './CaseStanding.vue';
@@ -54,9 +55,10 @@ watch(
   },
   { immediate: true },
 );
-watch(current, (shown) => {
+watch(current, async (shown) => {
   dialog.value = null;
-  if (error.value) return;
+  await afterPaint();
+  if (error.value || shown !== current.value || route.name !== 'review') return;
   ownId = shown?.id.toString() ?? '';
   void router.replace({ name: 'review', params: { id: ownId }, query: query.value });
 });
@@ -189,6 +191,10 @@ onUnmounted(() => window.removeEventListener('keydown', onKey));
   grid-template-columns: minmax(0, 1fr) clamp(19rem, 25vw, 24rem);
   align-items: start;
   gap: 1rem 2rem;
+}
+
+.case :deep(.cdx-button) {
+  transition: none;
 }
 
 .case.clash {

@@ -16,7 +16,7 @@ defineEmits<{ decide: [action: 'accept' | 'reject' | 'preview', repairKey: strin
 
 <template>
   <section class="stack system" :aria-label="answer.title">
-    <h3>{{ answer.title }}</h3>
+    <h3><bdi>{{ answer.title }}</bdi></h3>
     <OfferCard
       v-for="(offer, index) in answer.offers"
       :key="index"

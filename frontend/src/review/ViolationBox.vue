@@ -19,7 +19,14 @@ const isClash = computed(() => props.shown.triples.some((triple) => triple.subje
 
 // A screen reader announces the new case, and Enter cannot press the last case's button again.
 const heading = useTemplateRef<HTMLElement>('heading');
-watch([() => props.shown.id, heading], () => heading.value?.focus({ preventScroll: true }), { flush: 'post' });
+watch(
+  [() => props.shown.id, heading],
+  () => {
+    heading.value?.focus({ preventScroll: true });
+    window.scrollTo(0, 0);
+  },
+  { flush: 'post' },
+);
 </script>
 
 <template>

@@ -73,7 +73,11 @@ export function useReview() {
   }
 
   function advance() {
-    if (isReady.value && current.value) void show(async () => (await upcoming?.next()) ?? null);
+    if (!isReady.value || !current.value) return;
+    const arrived = upcoming?.takeArrived();
+    // Going through the busy state would draw the page twice.
+    if (arrived) [current.value, shownAt] = [arrived, performance.now()];
+    else void show(async () => (await upcoming?.next()) ?? null);
   }
 
   async function save(shown: Shown, verdict: Verdict, secondsTaken: number | null) {

@@ -1,5 +1,6 @@
 import { api, type Case, type Filters } from '../api/client';
 import { reviewApi } from '../api/review';
+import { afterPaint } from '../painting';
 import { UNDECIDED } from './choices';
 import { inTurn, release, RENEWAL_MS } from './claims';
 
@@ -10,6 +11,7 @@ const BATCH = 6;
 export class Upcoming {
   private waiting: number[] = [];
   private readonly loaded = new Map<number, Promise<Case>>();
+  private readonly arrived = new Map<number, Case>();
   private readonly seen = new Set<number>();
   private readonly claims: boolean;
   private shownId: number | undefined;
@@ -34,18 +36,25 @@ export class Upcoming {
     this.preload();
   }
 
+  /** The next case, if it can be had without waiting. */
+  takeArrived(): Case | undefined {
+    const found = this.arrived.get(this.waiting[0] ?? 0);
+    if (!found || this.isStale || this.isTaken(found)) return undefined;
+    this.shownId = found.id;
+    this.drop([found.id]);
+    return found;
+  }
+
   /** Null when no case is left. After a failure, calling it again tries the same case. */
   async next(): Promise<Case | null> {
-    // After a long pause, others may have been handed these cases, or have decided them.
-    if (Date.now() - this.renewedAt > 3 * RENEWAL_MS) await this.renew();
+    if (this.isStale) await this.renew();
     await this.list(1);
     const id = this.waiting[0];
     this.shownId = id;
     if (id === undefined) return null;
     const found = await this.load(id).catch(() => api.case(id));
     this.drop([id]);
-    const isTaken = found.claimed_by || (!this.filters.status && found.status !== 'open');
-    return this.claims && isTaken ? this.next() : found;
+    return this.isTaken(found) ? this.next() : found;
   }
 
   /** Returns to an earlier case. The one on screen comes next. */
@@ -62,8 +71,9 @@ export class Upcoming {
     for (const id of ids) {
       this.seen.add(id);
       this.loaded.delete(id);
+      this.arrived.delete(id);
     }
-    this.preload();
+    void afterPaint().then(() => this.preload());
   }
 
   get held(): number[] {
@@ -72,7 +82,7 @@ export class Upcoming {
 
   async renew() {
     if (!this.claims) return;
-    if (Date.now() - this.renewedAt > 3 * RENEWAL_MS) this.loaded.clear();
+    if (this.isStale) for (const cache of [this.loaded, this.arrived]) cache.clear();
     const hold = this.held.slice(0, 100);
     const reply = await inTurn(() => reviewApi.hold({ hold })).catch(() => null);
     if (!reply) return;
@@ -85,6 +95,15 @@ export class Upcoming {
     if (this.claims) release(this.held.slice(0, 100));
   }
 
+  /** After a long pause, others may have been handed these cases, or have decided them. */
+  private get isStale(): boolean {
+    return this.claims && Date.now() - this.renewedAt > 3 * RENEWAL_MS;
+  }
+
+  private isTaken(found: Case): boolean {
+    return this.claims && (found.claimed_by !== null || (!this.filters.status && found.status !== 'open'));
+  }
+
   private preload() {
     // A failure is reported when the case is needed.
     this.list(PRELOADED)
@@ -93,7 +112,12 @@ export class Upcoming {
   }
 
   private load(id: number): Promise<Case> {
-    const loading = this.loaded.get(id) ?? api.case(id);
+    const known = this.loaded.get(id);
+    if (known) return known;
+    const loading: Promise<Case> = api.case(id).then((found) => {
+      if (this.loaded.get(id) === loading) this.arrived.set(id, found);
+      return found;
+    });
     this.loaded.set(id, loading);
     return loading;
   }

@@ -47,6 +47,7 @@ onMounted(() => table.value?.$el.querySelector('.cdx-table__table-wrapper')?.set
     <template #item-type="{ item, row }">
       <strong :class="{ 'visually-hidden': !row.startsType }">{{ item }}</strong>
     </template>
+    <template #item-title="{ item }"><bdi>{{ item }}</bdi></template>
     <template #item-acceptance="{ item, row }">
       <div v-if="item !== null" class="acceptance">
         <strong>{{ formatShare(item) }}</strong>
