@@ -26,10 +26,11 @@ def figures():
 
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        _, seconds = timed(lambda: train(corpus, folder, seed=0))
+        (_, seconds), cpu_seconds = timed(lambda: timed(lambda: train(corpus, folder, 0)), time.process_time)
         yield Figure(
             "Tenor: training on the sample", seconds, "s", at_most=35, baseline="all systems get 90 s"
         )
+        yield Figure("Tenor: training on the sample, CPU time", cpu_seconds, "s")
         tenor, seconds = timed(lambda: load(folder))
     yield Figure("Tenor: loading the model", seconds, "s", at_most=1)
 

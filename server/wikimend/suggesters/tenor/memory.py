@@ -43,7 +43,7 @@ class Memory:
 
     @cached_property
     def incident_count(self) -> int:
-        return len(np.unique(self.incidents))
+        return int(np.count_nonzero(np.bincount(self.incidents)))
 
     def save(self, folder: Path) -> None:
         arrays: dict[str, Any] = {name: getattr(self, name) for name in _ARRAYS}
