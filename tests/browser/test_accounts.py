@@ -9,7 +9,10 @@ from tests.command_line import wikimend
 from tests.loopback_wiki import LoopbackWiki, Reply
 
 _WIKI_PAGE = """<!doctype html><title>An item</title>
-<script>window.received = []; addEventListener('message', (event) => received.push([event.origin, event.data]))</script>
+<script>
+window.received = [];
+addEventListener('message', (event) => received.push([event.origin, event.data]));
+</script>
 """
 
 
