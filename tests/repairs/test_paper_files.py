@@ -14,7 +14,7 @@ from wikimend.repairs.case import PAGE_CONTAINS_LABEL, PAGE_STATUS_CODE, Case, D
 from wikimend.repairs.paper import folder
 from wikimend.repairs.paper.definitions import read_definitions
 from wikimend.repairs.paper.folder import SPLITS, Split, corrections_path
-from wikimend.repairs.paper.rows import format_row, parse_row
+from wikimend.repairs.paper.rows import format_row, parse_row, spell_like
 from wikimend.repairs.repair import PastRepair, Repair, generalise, instantiate
 from wikimend.repairs.terms import WKT, literal_term
 
@@ -224,3 +224,35 @@ def test_facts_are_spelled_like_the_triples():
         p(18): (q(1), "<http://a.example/é>"),
         p(625): (f'"POINT(1 2)"{WKT}',),
     }
+
+
+def test_unpacked_files_are_read_and_strays_are_named(data):
+    clean = [row.past for row in Split(data, "dev")]
+    for path in list(data.glob("*/*-oneOf.*")):
+        path.with_suffix("").write_bytes(gzip.decompress(path.read_bytes()))
+        path.rename(f"{path}.old")
+    reports = []
+    assert [row.past for row in Split(data, "dev", reports.append)] == clean
+    assert [".gz.old is passed over" in report for report in reports] == [True] * 3
+
+
+def test_definitions_that_define_nothing_are_pointed_out(data):
+    (data / "constraints.tsv").write_text("constraint id,property id,constraint type id\n")
+    reports = []
+    Split(data, "dev", reports.append)
+    assert "defines no constraint" in reports[0]
+
+
+def test_a_violation_can_be_read_without_its_repair():
+    row = ROW
+    for column in (1, 9, 10, 11, 12):
+        row = with_cell(row, column, b"")
+    assert parse_row(row, lambda *_: RULE, with_repair=False).case == parse(ROW).case
+
+
+@pytest.mark.parametrize("written", ['"Ünï"@de-CH', r'"\uD83D\uDE00"', f'"Point(1 2)"{WKT}'])
+def test_a_term_of_the_row_is_given_back_as_written(written):
+    row = with_cell(ROW, 4, written.encode())
+    subject, predicate, value = parse(row).case.triples[0]
+    spelled = spell_like(row, Repair((subject, predicate, '"é"'), (subject, predicate, value)))
+    assert (spelled.add[2], spelled.delete[2]) == (r'"\u00E9"', written)

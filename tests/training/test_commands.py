@@ -102,14 +102,14 @@ def test_suggest_spells_terms_as_the_row_does(tiny_data, tiny_model):
     assert "\\u00E9" in cells[4]
 
 
-def test_the_tables_name_every_type_and_system(tiny_data, tiny_model):
-    output = wikimend("evaluate", tiny_data, "--split", "dev", "--model", tiny_model).stdout
+def test_the_tables_name_every_type_and_system_within_80_columns(tiny_data, tiny_model):
+    terminal = {"TTY_COMPATIBLE": "1", "COLUMNS": "80", "TERM": "xterm"}
+    output = wikimend("evaluate", tiny_data, "--split", "dev", "--model", tiny_model, env=terminal).stdout
+    assert "…" not in output
     expected = [rule.family for rule in CONSTRAINTS] + [
         card.title for card in Model(tiny_model).card.systems.values()
     ]
-    assert all(
-        word in output for word in [*expected, "Macro F", "Unseen incidents", "Answered at 95% precision"]
-    )
+    assert all(word in output for word in [*expected, "Macro", "incidents", "precision"])
 
 
 def test_the_html_report_stands_alone_and_has_the_retrained_figures(data, tmp_path):

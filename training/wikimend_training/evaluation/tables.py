@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 from wikimend_training.evaluation.report import Report, Scores, SystemReport
-from wikimend_training.evaluation.scores import Score
 
 _NONE = "–"
 
@@ -13,8 +12,7 @@ class Table:
     title: str
     caption: str
     columns: list[str]
-    sections: list[list[list[str]]]
-    text_columns: int = 1  # The rest are numbers.
+    sections: dict[str, list[list[str]]]  # By heading, which may be empty. A row is a name, then numbers.
 
 
 def headline(report: Report) -> str:
@@ -38,25 +36,18 @@ def tables(report: Report) -> list[Table]:
 def _by_type(systems: list[SystemReport]) -> Table:
     groups = {family: [system.types[family] for system in systems] for family in systems[0].types}
     groups["Total"] = [system.total for system in systems]
-    sections = [
-        [
-            [
-                name if system is systems[0] else "",
-                system.title,
-                *_cells(part.micro),
-                _interval(part),
-                *_cells(part.macro),
-            ]
+    sections = {
+        name: [
+            [system.title, _number(part.micro.f), _interval(part), *_cells(part)]
             for system, part in zip(systems, parts, strict=True)
         ]
         for name, parts in groups.items()
-    ]
+    }
     return Table(
         "Precision, recall and F by constraint type",
         "Micro pools the rows; macro averages over constraints. The interval of micro F resamples incidents.",
-        ["Type", "System", "Micro P", "Micro R", "Micro F", "95% interval", "Macro P", "Macro R", "Macro F"],
+        ["System", "Micro F", "95% interval", "Micro P", "Micro R", "Macro F", "Macro P", "Macro R"],
         sections,
-        text_columns=2,
     )
 
 
@@ -79,7 +70,7 @@ def _generalisation(systems: list[SystemReport]) -> Table:
         "Micro F on parts of the rows",
         "Unseen: no training row has the same revision, or the same incident. Halves are by revision.",
         ["System", "All", "Unseen revisions", "Unseen incidents", "Older half", "Newer half"],
-        [rows, [sizes]],
+        {"": [*rows, sizes]},
     )
 
 
@@ -103,12 +94,12 @@ def _trust(systems: list[SystemReport], report: Report) -> Table:
             "System",
             "Right in top 3",
             "Answered at 95% precision",
-            "Confidence ≥ 0.9",
+            "Rated 0.9 or more",
             "Right of those",
-            "Calibration error",
+            "Calib. error",
             "Only delete",
         ],
-        [rows],
+        {"": rows},
     )
 
 
@@ -125,11 +116,12 @@ def _retrained(report: Report) -> Table:
         [system.title, *(_number(run.micro_f[name]) for run in runs.values())]
         for name, system in report.systems.items()
     ]
-    return Table("Micro F when trained again", caption, ["System", *runs], [rows])
+    return Table("Micro F when trained again", caption, ["System", *runs], {"": rows})
 
 
-def _cells(score: Score) -> list[str]:
-    return [_number(score.precision), _number(score.recall), _number(score.f)]
+def _cells(scores: Scores) -> list[str]:
+    micro, macro = scores.micro, scores.macro
+    return list(map(_number, [micro.precision, micro.recall, macro.f, macro.precision, macro.recall]))
 
 
 def _interval(scores: Scores) -> str:

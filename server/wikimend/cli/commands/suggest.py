@@ -19,14 +19,14 @@ def command(data: Path, split: str, model_folder: Path, system: str) -> None:
 
     from wikimend.batching import batched
     from wikimend.repairs.paper.folder import Split
+    from wikimend.repairs.paper.rows import spell_like
     from wikimend.repairs.repair import Repair
-    from wikimend.repairs.terms import to_ascii
     from wikimend.suggesters.model import Model
 
     suggester = Model(model_folder).suggester(system.lower())
-    for rows in batched(Split(data, split), 512):
+    for rows in batched(Split(data, split, with_repairs=False), 512):
         for row, suggestions in zip(rows, suggester.suggest([row.past.case for row in rows]), strict=True):
-            repair = suggestions[0].repair.map_terms(to_ascii) if suggestions else Repair()
+            repair = spell_like(row.text, suggestions[0].repair) if suggestions else Repair()
             confidence = round(suggestions[0].confidence, 6) if suggestions else 0.0
             line = {
                 "file": row.file,

@@ -4,8 +4,10 @@ import codecs
 import gzip
 import re
 from collections.abc import Callable, Iterator
+from contextlib import nullcontext
 from functools import cache, partial
 from pathlib import Path
+from typing import Any, BinaryIO
 
 from isal import igzip, isal_zlib
 from msgspec import Struct, structs
@@ -23,13 +25,14 @@ DEFINITIONS_FILE = "constraints.tsv"
 CORRECTIONS_FOLDER = "constraint-corrections"
 MAX_ROW_BYTES = 256 * 2**20  # A row embeds whole web pages.
 
-_FILE_NAME = re.compile(r"constraint-corrections-(\w+)\.tsv\.gz\.full\.(train|dev|test)\.tsv\.gz")
+_FILE_NAME = re.compile(r"constraint-corrections-(\w+)\.tsv\.gz\.full\.(train|dev|test)\.tsv(?:\.gz)?")
 
 
 class Row(Struct, frozen=True, gc=False):
     file: str
     line: int
     past: PastRepair
+    text: bytes
 
 
 def corrections_path(data: Path, family: str, split: str) -> Path:
@@ -39,13 +42,17 @@ def corrections_path(data: Path, family: str, split: str) -> Path:
 class Split:
     """The rows of one split, streamed. A malformed row is reported, counted and passed over."""
 
-    def __init__(self, data: Path, name: str, report: Callable[[str], None] = note) -> None:
+    def __init__(
+        self, data: Path, name: str, report: Callable[[str], None] = note, with_repairs: bool = True
+    ) -> None:
         self.name = name
-        self.files = _find_files(data, name)
+        self.files = _find_files(data, name, report)
         self.definitions_path = data / DEFINITIONS_FILE
         self.definitions = read_definitions(self.definitions_path)
         self.malformed_rows = 0
-        self._report = report
+        self._report, self._with_repairs = report, with_repairs
+        if not self.definitions:
+            report(f"{self.definitions_path} defines no constraint, so models see only types and properties.")
 
     def __iter__(self) -> Iterator[Row]:
         self.malformed_rows = good_rows = 0
@@ -62,12 +69,12 @@ class Split:
         path, constraint_of = self.files[family], cache(partial(self._constraint, family))
         for number, line in _read_lines(path, advance):
             try:
-                past = parse_row(line, constraint_of)
+                past = parse_row(line, constraint_of, self._with_repairs)
             except ValueError as error:
                 self.malformed_rows += 1
                 self._report(f"{path.name}, line {number}: row skipped: {error}.")
             else:
-                yield Row(path.name, number, past)
+                yield Row(path.name, number, past, line)
 
     def conclude(self, good_rows: int, malformed_rows: int) -> None:
         self.malformed_rows = malformed_rows
@@ -90,17 +97,23 @@ class Split:
         return Constraint(constraint_id, family, predicate, defined=False)
 
 
-def _find_files(data: Path, split: str) -> dict[str, Path]:
+def _find_files(data: Path, split: str, report: Callable[[str], None]) -> dict[str, Path]:
     if not (data / DEFINITIONS_FILE).is_file():
         raise WikimendError(
             f"{data / DEFINITIONS_FILE} is missing. A data folder holds that file and {CORRECTIONS_FOLDER}/; "
             "`wikimend download sample` fetches one."
         )
-    names = (_FILE_NAME.fullmatch(path.name) for path in (data / CORRECTIONS_FOLDER).glob("*"))
-    present = {(name[1], name[2]) for name in names if name}
-    files = {family: corrections_path(data, family, split) for family, _ in sorted(present)}
-    missing = [path for family, path in files.items() if (family, split) not in present]
-    if len(missing) == len(files):
+    present = {}
+    for path in sorted((data / CORRECTIONS_FOLDER).glob(f"{CORRECTIONS_FOLDER}-*")):
+        if name := _FILE_NAME.fullmatch(path.name):
+            present[name[1], name[2]] = path
+        else:
+            report(
+                f"{path} is passed over: its name is not like {corrections_path(data, 'type', split).name}."
+            )
+    families = sorted({family for family, _ in present})
+    missing = [corrections_path(data, family, split) for family in families if (family, split) not in present]
+    if len(missing) == len(families):
         example = corrections_path(data, "type", split)
         raise WikimendError(f"{example.parent} has no {split} files, such as {example.name}.")
     if missing:
@@ -108,13 +121,14 @@ def _find_files(data: Path, split: str) -> dict[str, Path]:
             f"{missing[0]} is missing, though its constraint type has files for another split. "
             "Restore it, or move that type's other files away to go on without the type."
         )
-    return files
+    return {family: present[family, split] for family in families}
 
 
 def _read_lines(path: Path, advance: Callable[[float], None]) -> Iterator[tuple[int, bytes]]:
     number = position = 0
+    unpack: Callable[[BinaryIO], Any] = igzip.open if path.suffix == ".gz" else nullcontext
     try:
-        with path.open("rb") as packed, igzip.open(packed) as file:  # type: ignore[no-untyped-call]
+        with path.open("rb") as packed, unpack(packed) as file:
             if not packed.peek(1):
                 raise EOFError("the file is empty")
             for number, line in enumerate(iter(partial(file.readline, MAX_ROW_BYTES), b""), start=1):
@@ -128,5 +142,6 @@ def _read_lines(path: Path, advance: Callable[[float], None]) -> Iterator[tuple[
             advance(packed.tell() - position)
     except (EOFError, gzip.BadGzipFile, isal_zlib.error) as error:  # type: ignore[misc]
         raise WikimendError(
-            f"{path} is truncated or damaged after line {number} ({error}). Download or copy it again."
+            f"{path} is truncated or damaged after line {number} ({error}). Download or copy it again, "
+            "or if you unpacked it, take .gz off its name."
         ) from error

@@ -31,20 +31,34 @@ class _Blob(msgspec.Struct, omit_defaults=True, gc=False):
 _decode_blob = msgspec.json.Decoder(_Blob).decode
 
 
-def parse_row(line: bytes, constraint_of: Callable[[Term, Term], Constraint]) -> PastRepair:
-    """Raises `ValueError` with the cause. `constraint_of` takes the constraint's id and its predicate."""
+def parse_row(
+    line: bytes, constraint_of: Callable[[Term, Term], Constraint], with_repair: bool = True
+) -> PastRepair:
+    """Raises `ValueError` with the cause. `constraint_of` takes the constraint's id and its predicate.
+
+    Without `with_repair`, the revision and repair columns are not looked at, and come back empty.
+    """
     columns = line.rstrip(b"\r\n").split(b"\t")
     if len(columns) not in (16, 20):
         raise ValueError(f"it has {len(columns)} tab-separated columns, not 16 or 20")
     cells = [column.decode().strip() for column in columns[:-3]]
     if cells[8] != "->":
         raise ValueError(f"column 9 is {cells[8][:40]!r}, not '->'")
-    if not (revision := _REVISION.fullmatch(cells[1])):
-        raise ValueError(f"column 2 is {cells[1][:80]!r}, not a revision")
     triples = (_triple(cells, 2), _triple(cells, 5)) if any(cells[5:8]) else (_triple(cells, 2),)
     case = Case(constraint_of(_term(cells, 0), triples[0][1]), triples)
     _describe(case, columns[-3:])
+    if not with_repair:
+        return PastRepair(case, Repair(), 0)
+    if not (revision := _REVISION.fullmatch(cells[1])):
+        raise ValueError(f"column 2 is {cells[1][:80]!r}, not a revision")
     return PastRepair(case, _repair(cells), int(revision[1]))
+
+
+def spell_like(line: bytes, repair: Repair) -> Repair:
+    """The repair with the violation's terms as this row writes them, and other terms in ASCII."""
+    cells = [column.decode().strip() for column in line.split(b"\t", 8)[2:8]]
+    written = {parse_term(cell): cell for cell in cells if cell}
+    return repair.map_terms(lambda term: written.get(term) or to_ascii(term))
 
 
 def format_row(past: PastRepair) -> bytes:
