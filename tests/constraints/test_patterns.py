@@ -64,3 +64,21 @@ def test_real_patterns_compile_wherever_pythons_own_engine_takes_them():
         except ValueError:
             with pytest.raises(re.error):
                 re.compile(pattern)
+
+
+@pytest.mark.parametrize(
+    ("source", "good", "bad"),
+    [
+        (r"[\H]+", "ab", "a b"),
+        (r"[^\H]+", " \t", "a"),
+        (r"(a)\g1", "aa", "ab"),
+        (r"(a)(?:x)(b)\g{-1}\g{-2}", "axbba", "axbab"),
+        (r"(?U)a+", "aaa", "b"),
+        (r"(?'n'a)\k<n>", "aa", "a"),
+        (r"\cA|b", "\x01", "cA"),
+        (r"\p{Xan}+", "é1", "-"),
+    ],
+)
+def test_rarer_pcre_syntax(source, good, bad):
+    pattern = Pattern(source, 1)
+    assert (pattern.matches(good), pattern.matches(bad)) == (True, False)

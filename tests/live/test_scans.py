@@ -1,3 +1,4 @@
+import re
 from datetime import UTC, datetime, timedelta
 from functools import partial
 from uuid import uuid4
@@ -286,3 +287,16 @@ def test_ways_to_say_since_when():
         assert parse_since(text, now) == now - timedelta(days=2)
     with pytest.raises(WikimendError):
         parse_since("2 months", now)
+
+
+def test_a_small_file_wrongly_called_complete_retires_nothing(wiki, scan, faulty, tmp_path):
+    small = write_dump(tmp_path / "small.json", wiki)
+    for number in range(1000, 1020):
+        wiki.save(item(f"Q{number}", claim("P19", "Q64")))
+    scan(write_dump(tmp_path / "whole.json", wiki), "--complete")
+    queued = scan.cases()
+    # Given a newer revision, the small file is not simply too old to count.
+    small.write_text(re.sub(r'"lastrevid": ?', '"lastrevid": 9999', small.read_text()))
+    scan(small, "--complete")
+    assert len(queued) > 20
+    assert scan.cases() == queued

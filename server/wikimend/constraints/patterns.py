@@ -7,12 +7,22 @@ _MAX_UNROLLED_SIZE = 50_000
 _TIMEOUTS_BEFORE_HASTE = 5
 _HASTY_TIMEOUT_SECONDS = 0.002
 
-_ESCAPE = r"\\(?:Q.*?(?:\\E|\Z)|[xpPgk]\{[^}]*\}|k<\w+>|.)"
+_ESCAPE = r"\\(?:Q.*?(?:\\E|\Z)|[xpPgk]\{[^}]*\}|k<\w+>|g\d+|c[A-Za-z]|.)"
 _TOKEN = regex.compile(
     rf"{_ESCAPE}|\[\^?\]?(?:\[:\^?\w+:\]|{_ESCAPE}|[^\]\\])*+\]|\{{(?:(\d+),?\d*|,\d+)\}}|.", regex.DOTALL
 )
 _ESCAPES = regex.compile(_ESCAPE, regex.DOTALL)
-_RESPELLED = {r"\z": r"\Z", r"\e": r"\x1b", r"\E": "", r"\H": r"[^\t\p{Zs}]", r"\N": r"[^\n]"}
+_RESPELLED = {
+    r"\z": r"\Z",
+    r"\e": r"\x1b",
+    r"\E": "",
+    r"\H": r"\P{Blank}",
+    r"\N": r"[^\n]",
+    r"\p{Xan}": r"\p{Alnum}",
+}
+_CAPTURES = regex.compile(r"(?!\?)|\?P?<\w")
+_RELATIVE_REFERENCE = regex.compile(r"\\g\{-(\d+)\}")
+_QUOTED_GROUP_NAME = regex.compile(r"(?<!\\)\(\?'(\w+)'")
 
 
 class Pattern:
@@ -41,11 +51,11 @@ class Pattern:
 
 
 def _translate(source: str) -> str:
-    parts = []
-    sizes, last_size = (
-        [0],
-        0,
-    )  # Unrolled sizes: of each open group so far, and of what a repeat would apply to.
+    parts, groups = [], 0
+    # Unrolled sizes: of each open group so far, and of what a repeat would apply to.
+    sizes, last_size = [0], 0
+    # Ungreedy mode changes which match is found, never whether there is one.
+    source = _QUOTED_GROUP_NAME.sub(r"(?P<\1>", source.removeprefix("(?U)"))
     for token in _TOKEN.finditer(source):
         text = token[0]
         if text == "(":
@@ -62,6 +72,9 @@ def _translate(source: str) -> str:
             last_size = 1
         if sum(sizes) > _MAX_UNROLLED_SIZE:
             raise ValueError("its repeats are too large")
+        groups += text == "(" and _CAPTURES.match(source, token.end()) is not None
+        if relative := _RELATIVE_REFERENCE.fullmatch(text):
+            text = rf"\g{groups + 1 - int(relative[1])}"
         # A brace that starts no repeat is plain text in PCRE, but could ask `regex` for a fuzzy match.
         parts.append(r"\{" if text == "{" else _ESCAPES.sub(_respell, text))
     return "".join(parts)
@@ -75,4 +88,8 @@ def _respell(match: regex.Match[str]) -> str:
         return regex.escape(chr(int(escape[3:-1], 16)))
     if escape.startswith((r"\k{", r"\k<", r"\g{")):
         return rf"\g<{escape[3:-1]}>"
+    if escape.startswith(r"\g") and escape[2:].isdigit():
+        return rf"\g<{escape[2:]}>"
+    if escape.startswith(r"\c") and escape[2:]:
+        return rf"\x{ord(escape[2].upper()) ^ 64:02x}"
     return _RESPELLED.get(escape, escape)

@@ -18,6 +18,7 @@ from wikimend.wikibase.knowledge import KnowledgeBase
 from wikimend.wikibase.store import LocalStore
 
 _ENTITIES_AT_ONCE = 500
+_PLAUSIBLY_DELETED = 10
 
 
 def scan_dump_into_queue(
@@ -66,6 +67,17 @@ def _labels(store: KnowledgeBase, ids: Collection[str]) -> dict[str, dict[str, s
 
 def _retire_absent(store: LocalStore, delivery: Delivery, vintage: Vintage) -> None:
     """An entity that a whole dump lacks was deleted or merged, unless it is newer than the dump."""
-    for batch in batched(delivery.intake.queued_subjects(), _ENTITIES_AT_ONCE):
-        absent = [key for key, entity in store.outlines(batch).items() if getattr(entity, "id", None) != key]
-        delivery.intake.mark_obsolete(time.time(), absent, delivery.properties, delivery.types, vintage)
+    queued = delivery.intake.queued_subjects()
+    absent = [
+        key
+        for batch in batched(queued, _ENTITIES_AT_ONCE)
+        for key, entity in store.outlines(batch).items()
+        if getattr(entity, "id", None) != key
+    ]
+    if len(absent) > max(_PLAUSIBLY_DELETED, len(queued) // 10):
+        note(
+            f"The dump lacks {len(absent):,} of the {len(queued):,} entities in the queue, so it is hardly the "
+            "whole wiki. Their cases stay as they are. Scan it again without --complete."
+        )
+        return
+    delivery.intake.mark_obsolete(time.time(), absent, delivery.properties, delivery.types, vintage)

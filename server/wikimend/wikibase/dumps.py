@@ -153,7 +153,10 @@ def decode_record(file: str, line: int, data: bytes, report: Callable[[Damage], 
 
 def no_entities_error(path: Path, damage: list[Damage]) -> WikimendError:
     cause = f" {damage[0]}." if damage else ""
-    return WikimendError(f"{path} holds no Wikibase entities in JSON (UTF-8; plain, gzip or bzip2).{cause}")
+    return WikimendError(
+        f"{path} holds no Wikibase entities in JSON (UTF-8; plain, gzip or bzip2).{cause} "
+        "Several entities need a line each, as `jq -c` writes them."
+    )
 
 
 def read_redirects(path: Path) -> dict[str, str]:

@@ -79,7 +79,7 @@ def scan_dump(
         notes = damage_notes(loaded.damage, loaded.damage_count)
         if not loaded.constrained:
             cause = (
-                f"No property in the files has a constraint ({constraint}). Add a file with the properties."
+                f"No property in the files has a constraint ({constraint}). Give them with --properties-file."
             )
             raise WikimendError(" ".join([*notes, cause]))
         store.put_redirects(redirects)
