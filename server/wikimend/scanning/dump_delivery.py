@@ -76,7 +76,7 @@ def _retire_absent(store: LocalStore, delivery: Delivery, vintage: Vintage) -> N
     ]
     if len(absent) > max(_PLAUSIBLY_DELETED, len(queued) // 10):
         note(
-            f"The dump lacks {len(absent):,} of the {len(queued):,} entities in the queue, so it is hardly the "
+            f"The dump lacks {len(absent):,} of the {len(queued):,} queued entities, so it is hardly the "
             "whole wiki. Their cases stay as they are. Scan it again without --complete."
         )
         return
