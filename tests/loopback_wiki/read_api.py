@@ -63,11 +63,17 @@ def wbsearchentities(wiki, parameters):
     parameters.pop("uselang", None)
     found = []
     for entity in map(wiki.entity, wiki.pages):
-        terms = {part: (entity.get(f"{part}s") or {}).get(language) for part in ("label", "description")}
+        terms = {
+            part: _in_language(entity.get(f"{part}s") or {}, language) for part in ("label", "description")
+        }
         texts = {part: term["value"] for part, term in terms.items() if term}
         if entity.get("type") == kind and (entity["id"] == text or texts.get("label", "").startswith(text)):
             found.append({"id": entity["id"], **texts})
     return {"searchinfo": {"search": text}, "search": found[:limit], "success": 1}
+
+
+def _in_language(terms, language):
+    return terms.get(language) or terms.get("en")
 
 
 def query(wiki, parameters):

@@ -2,10 +2,10 @@
 import { CdxCheckbox, CdxField, CdxMessage, CdxProgressBar, CdxRadio, CdxSelect, CdxTextInput } from '@wikimedia/codex';
 import { computed, reactive, ref, shallowRef, useId, watch } from 'vue';
 
-import { messageOf, type Api } from '../api/client';
+import { messageOf, type Api, type Term } from '../api/client';
 import { t } from '../i18n';
+import EntityLookup from '../review/EntityLookup.vue';
 import { edits, type Choices } from './api';
-import ItemField from './ItemField.vue';
 import SwapDetails from './SwapDetails.vue';
 
 const NO_UNIT = '1';
@@ -43,6 +43,10 @@ const precisions = computed(() =>
     : DEGREES.map((value) => ({ value, label: t('edit-to-degrees', String(value)) })),
 );
 const calendars = ['gregorian', 'julian'].map((value) => ({ value, label: t(`edit-calendar-${value}`) }));
+
+function bare(id: string | null): Term | undefined {
+  return id ? { kind: 'entity', id, text: id, language: null, url: null } : undefined;
+}
 
 function load(chosen: Choices) {
   const { violationId, repairKey, ownFix, editId } = props;
@@ -107,23 +111,41 @@ watch(
       <CdxSelect
         :selected="form.reason ?? deprecation.reason?.value?.id ?? null"
         :menu-items="reasons"
+        :aria-label="t('edit-reason')"
         @update:selected="form.reason = $event"
       />
     </CdxField>
 
     <template v-if="asks('unit')">
-      <ItemField v-if="form.unit !== NO_UNIT" v-model="form.unit" :violation-id :label="t('edit-unit')" />
+      <EntityLookup
+        v-if="form.unit !== NO_UNIT"
+        v-model="form.unit"
+        kind="item"
+        :case-id="violationId"
+        :initial="bare(form.unit)"
+        :label="t('edit-unit')"
+      />
       <CdxCheckbox :model-value="form.unit === NO_UNIT" @update:model-value="form.unit = $event ? NO_UNIT : null">
         {{ t('edit-no-unit') }}
       </CdxCheckbox>
     </template>
     <CdxField v-if="asks('date') || asks('degrees')">
       <template #label>{{ t('edit-precision') }}</template>
-      <CdxSelect v-model:selected="form.precision" :menu-items="precisions" :default-label="t('edit-choose')" />
+      <CdxSelect
+        v-model:selected="form.precision"
+        :menu-items="precisions"
+        :default-label="t('edit-choose')"
+        :aria-label="t('edit-precision')"
+      />
     </CdxField>
     <CdxField v-if="asks('date')">
       <template #label>{{ t('edit-calendar') }}</template>
-      <CdxSelect v-model:selected="form.calendar" :menu-items="calendars" :default-label="t('edit-choose')" />
+      <CdxSelect
+        v-model:selected="form.calendar"
+        :menu-items="calendars"
+        :default-label="t('edit-choose')"
+        :aria-label="t('edit-calendar')"
+      />
     </CdxField>
 
     <details v-if="error || (preview && !preview.stop)" :open="asks('source') || Boolean(earlier?.source_url)">
@@ -132,7 +154,13 @@ watch(
         <template #label>{{ t('edit-source-url') }}</template>
         <CdxTextInput v-model="address" input-type="url" dir="ltr" />
       </CdxField>
-      <ItemField v-model="form.stated_in" :violation-id :label="t('edit-source-item')" />
+      <EntityLookup
+        v-model="form.stated_in"
+        kind="item"
+        :case-id="violationId"
+        :initial="bare(form.stated_in)"
+        :label="t('edit-source-item')"
+      />
     </details>
 
     <div aria-live="polite">

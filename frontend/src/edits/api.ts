@@ -19,8 +19,6 @@ export const edits = {
   previewEdit: (id: number, choices: Choices) =>
     unwrap(client.POST('/api/edits/{edit_id}/preview', { params: ofEdit(id), body: { choices } })),
   ofCase: (id: number) => unwrap(client.GET('/api/violations/{violation_id}/edit', { params: ofCase(id) })),
-  search: (id: number, search: string) =>
-    unwrap(client.GET('/api/violations/{violation_id}/entities', { params: { ...ofCase(id), query: { search } } })),
   page: (show: Show, before?: number) => unwrap(client.GET('/api/edits', { params: { query: { show, before } } })),
   counts: () => unwrap(client.GET('/api/edits/counts')),
   quickStatements: () => unwrap(client.GET('/api/edits/quickstatements')),

@@ -7,6 +7,7 @@ the one revision that follows the base tells for certain what became of a reques
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from typing import Literal
 from uuid import uuid4
 
 from msgspec.structs import replace
@@ -36,7 +37,7 @@ class LeaseLostError(Exception):
 
 
 class StoppedError(Exception):
-    def __init__(self, stop: Stop) -> None:
+    def __init__(self, stop: Stop | Literal["nothing-left"]) -> None:
         self.stop = stop
 
 
@@ -124,15 +125,18 @@ class Attempt:
         due_at = time.time() + self._settings.edits.lease_seconds
         self._store(state="waiting", lease_token=None, busy_until=0, due_at=due_at)
 
-    def stop(self, stop: Stop) -> None:
-        self.give_up("obsolete" if stop == "already-fixed" else "stopped", stop)
+    def stop(self, stop: Stop | Literal["nothing-left"]) -> None:
+        if stop == "nothing-left":
+            self.succeed()
+        else:
+            self.give_up("obsolete" if stop == "already-fixed" else "stopped", stop)
 
     def give_up(self, state: State, reason: str, detail: str = "") -> None:
         if any(step.doubtful_until for step in self.steps):
             self.postpone(f"Waiting to see whether the last request was saved. {detail}".strip())
             return
         if any(step.revision_id for step in self.steps):
-            state = "saved" if state == "obsolete" else "half_done"
+            state = "half_done"
 
         def retire(session: Session) -> None:
             refile(session, self.edit.violation_id, obsolete=True)
@@ -143,19 +147,22 @@ class Attempt:
         """The first unsaved step, on the newest revision, if no statement of any step has changed."""
         entities = knowledge.refresh([step.patch.entity_id for step in self.steps])
         unsaved = []
-        for step in self.steps:
-            entity, swaps = entities[step.patch.entity_id], step.patch.swaps
+        for step in list(self.steps):
+            entity = entities[step.patch.entity_id]
             if not isinstance(entity, Entity) or entity.id != step.patch.entity_id:
                 raise StoppedError("changed")
             if step.doubtful_until:
                 # It is repeated as it was: the wiki then saves at most one of the two requests.
                 unsaved.append((step, step.patch.base_revision_id))
-            elif not (step.revision_id or self.edit.undoes_id) and is_after(entity, swaps):
-                raise StoppedError("already-fixed")  # Somebody else has done the second half.
-            elif not (is_after(entity, swaps) if step.revision_id else _fits(entity, step)):
+            elif is_after(entity, step.patch.swaps):
+                if not step.revision_id:
+                    self.steps.remove(step)  # Somebody else has done this part.
+            elif step.revision_id or not _fits(entity, step):
                 raise StoppedError("changed")
-            elif not step.revision_id:
+            else:
                 unsaved.append((step, entity.lastrevid or 0))
+        if not unsaved:
+            raise StoppedError("nothing-left")
         step, base_revision_id = unsaved[0]
         step.patch = replace(step.patch, base_revision_id=base_revision_id)
         return step

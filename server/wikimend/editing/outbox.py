@@ -22,6 +22,8 @@ from wikimend.repairs.repair import Repair
 from wikimend.repairs.terms import id_of
 from wikimend.wikibase.patches import Patch
 
+# An undo that was refused leaves nothing for its curator to do here.
+_COUNTS = EditRow.undoes_id.is_(None) | (EditRow.state != "stopped")
 _NOT_SET_UP = "Editing is not set up for you on this wiki. Sign in with leave to edit, or set a bot password."
 
 
@@ -80,7 +82,7 @@ def edits_of(
     edits = select(EditRow).filter_by(user_id=user.id, undoes_id=None)
     if states is not None:
         in_state = select(func.coalesce(EditRow.undoes_id, EditRow.id)).where(
-            EditRow.user_id == user.id, EditRow.state.in_(states)
+            EditRow.user_id == user.id, EditRow.state.in_(states), _COUNTS
         )
         edits = edits.where(EditRow.id.in_(in_state))
     if before_id is not None:
@@ -89,7 +91,9 @@ def edits_of(
 
 
 def count_states(session: Session, user: User) -> dict[str, int]:
-    counted = select(EditRow.state, func.count()).filter_by(user_id=user.id).group_by(EditRow.state)
+    counted = (
+        select(EditRow.state, func.count()).where(EditRow.user_id == user.id, _COUNTS).group_by(EditRow.state)
+    )
     return dict(session.execute(counted).all())
 
 

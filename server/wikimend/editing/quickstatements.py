@@ -1,6 +1,6 @@
 """Accepted repairs that are not saved, as QuickStatements V1 commands."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping, Sequence
 from decimal import Decimal
 
 from pydantic import BaseModel, Field
@@ -10,16 +10,20 @@ from sqlalchemy.orm import Session
 from wikimend.batching import batched
 from wikimend.db.edits import EditRow
 from wikimend.db.schema import WikiRow
+from wikimend.editing.choices import EditChoices
 from wikimend.editing.planning import Draft, Stop, ids_to_read
 from wikimend.editing.rechecking import checked_draft
 from wikimend.editing.records import choices_of, finding_of, repair_of
 from wikimend.editing.summaries import description
 from wikimend.editing.wikis import Editing, check_all_was_read
+from wikimend.repairs.case import Constraint
 from wikimend.repairs.terms import abbreviate
 from wikimend.wikibase import values
-from wikimend.wikibase.entities import Snak
+from wikimend.wikibase.entities import Entity, Snak
 from wikimend.wikibase.ids import entity_id_of_iri
-from wikimend.wikibase.patches import Swap
+from wikimend.wikibase.knowledge import Absent, Holders, KnowledgeBase
+from wikimend.wikibase.patches import Swap, apply_swaps
+from wikimend.wikibase.wiki_settings import WikiSettings
 
 _EDITS_PER_READING = 25
 _COORDINATE_PRECISION = 1e-6  # What QuickStatements gives every place.
@@ -67,24 +71,73 @@ def export(session: Session, editing: Editing, user_id: int | None = None) -> Ex
     )
     if user_id is not None:
         unsaved = unsaved.where(EditRow.user_id == user_id)
-    result, lines = Export(), dict[str, None]()
-    for batch in batched(session.scalars(unsaved).all(), _EDITS_PER_READING):
-        for edit, planned in zip(batch, _drafts(session, editing, batch), strict=True):
-            try:
-                if planned and planned.stop == "already-fixed":
-                    result.already_fixed += 1
-                    continue
-                # Two cases, such as both sides of a clash, can have one repair.
-                lines |= dict.fromkeys(_commands(session, editing, edit, planned))
-                result.repairs += 1
-            except InexpressibleError as error:
-                result.left_out.append(
-                    LeftOut(
-                        edit_id=edit.id, violation_id=edit.violation_id, repair=_told(edit), why=str(error)
-                    )
-                )
-    result.commands = "".join(f"{line}\n" for line in lines)
-    return result
+    batch = _Batch(session, editing)
+    for edits in batched(session.scalars(unsaved).all(), _EDITS_PER_READING):
+        batch.add(edits)
+    return batch.result()
+
+
+class _AfterTheBatch(KnowledgeBase):
+    """The wiki as the commands so far will leave it. Otherwise both sides of a clash might be removed."""
+
+    def __init__(self, knowledge: KnowledgeBase, swaps: Mapping[str, list[Swap]]) -> None:
+        self._knowledge = knowledge
+        self._swaps = swaps
+
+    def entities(self, ids: Collection[str]) -> dict[str, Entity | Absent]:
+        return {
+            key: apply_swaps(found, self._swaps.get(found.id, ())) if isinstance(found, Entity) else found
+            for key, found in self._knowledge.entities(ids).items()
+        }
+
+    def holders(self, snaks: Sequence[Snak]) -> Sequence[Holders]:
+        return self._knowledge.holders(snaks)
+
+
+class _Batch:
+    def __init__(self, session: Session, editing: Editing) -> None:
+        self._session = session
+        self._editing = editing
+        self._export = Export()
+        self._lines: list[str] = []
+        self._swaps: dict[str, list[Swap]] = {}
+
+    def add(self, edits: Sequence[EditRow]) -> None:
+        wiki, asked = None, {}
+        for edit in edits:
+            if self._editing.reaches(own_wiki := self._session.get_one(WikiRow, edit.wiki_id)):
+                wiki, finding = own_wiki, finding_of(self._session, edit)
+                asked[edit] = (finding, repair_of(edit), choices_of(edit), self._editing.settings)
+            else:
+                self._leave_out(edit, "It is for another wiki than the one in the settings.")
+        if wiki is None:
+            return
+        with self._editing.knowledge(wiki) as knowledge:
+            knowledge.refresh(set().union(*(ids_to_read(*each) for each in asked.values())))
+            for edit, question in asked.items():
+                planned = checked_draft(_AfterTheBatch(knowledge, self._swaps), *question)
+                check_all_was_read(knowledge)
+                self._take(edit, question[0].case.constraint, planned)
+
+    def result(self) -> Export:
+        return self._export.model_copy(update={"commands": "".join(f"{line}\n" for line in self._lines)})
+
+    def _take(self, edit: EditRow, constraint: Constraint, planned: Draft) -> None:
+        if planned.stop == "already-fixed":
+            self._export.already_fixed += 1
+            return
+        try:
+            self._lines += _commands(planned, constraint, choices_of(edit), self._editing.settings.wiki)
+        except InexpressibleError as error:
+            self._leave_out(edit, str(error))
+            return
+        self._export.repairs += 1
+        for patch in planned.patches:
+            self._swaps.setdefault(patch.entity_id, []).extend(patch.swaps)
+
+    def _leave_out(self, edit: EditRow, why: str) -> None:
+        left_out = LeftOut(edit_id=edit.id, violation_id=edit.violation_id, repair=_told(edit), why=why)
+        self._export.left_out.append(left_out)
 
 
 def spell(snak: Snak) -> str:
@@ -113,31 +166,12 @@ def spell(snak: Snak) -> str:
     raise InexpressibleError("QuickStatements has no such kind of value.")
 
 
-def _drafts(session: Session, editing: Editing, edits: Sequence[EditRow]) -> list[Draft | None]:
-    wikis = [session.get_one(WikiRow, edit.wiki_id) for edit in edits]
-    asked = {
-        edit.id: (finding_of(session, edit), repair_of(edit), choices_of(edit), editing.settings)
-        for edit, wiki in zip(edits, wikis, strict=True)
-        if editing.reaches(wiki)
-    }
-    if not asked:
-        return [None] * len(edits)
-    with editing.knowledge(next(filter(editing.reaches, wikis))) as knowledge:
-        knowledge.refresh(set().union(*(ids_to_read(*each) for each in asked.values())))
-        drafts = [checked_draft(knowledge, *asked[edit.id]) if edit.id in asked else None for edit in edits]
-        check_all_was_read(knowledge)
-    return drafts
-
-
-def _commands(session: Session, editing: Editing, edit: EditRow, planned: Draft | None) -> list[str]:
-    if planned is None:
-        raise InexpressibleError("It is for another wiki than the one in the settings.")
+def _commands(planned: Draft, constraint: Constraint, choices: EditChoices, wiki: WikiSettings) -> list[str]:
     if planned.stop:
         raise InexpressibleError(_STOPS.get(planned.stop, "It cannot be made on the wiki as it is now."))
-    constraint = finding_of(session, edit).case.constraint
     lines = []
     for patch in planned.patches:
-        comment = description(patch, constraint, choices_of(edit), editing.settings.wiki)
+        comment = description(patch, constraint, choices, wiki)
         lines += [
             "\t".join([*_cells(patch.entity_id, swap), f"/* {comment} #wikimend */"]) for swap in patch.swaps
         ]
