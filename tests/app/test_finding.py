@@ -1,5 +1,7 @@
 """Filters by class, severity and list; labels by language; entity search."""
 
+import time
+
 import pytest
 
 from tests.app.curator import Curator
@@ -7,7 +9,6 @@ from tests.app.scripted import INSTANCE_OF, clash, finding
 from tests.live.test_loopback_wiki import recording
 from tests.loopback_wiki import LoopbackWiki
 from tests.shared_data import shared
-from wikimend.curation import queue
 from wikimend.curation.lookup import search_wiki
 from wikimend.curation.wikis import PRACTICE, Wiki
 from wikimend.repairs.terms import entity_term
@@ -18,9 +19,7 @@ def of(*classes):
     return {INSTANCE_OF: tuple(map(entity_term, classes))}
 
 
-@pytest.mark.parametrize("common_from", [0, 3000])
-def test_class_filter_follows_rescans_and_decisions(intake, curator, monkeypatch, common_from):
-    monkeypatch.setattr(queue, "_COMMON_CLASS", common_from)
+def test_class_filter_follows_rescans_and_decisions(intake, curator):
     intake().add([finding(1, facts=of("Q5", "Q6")), finding(2, "type", "P20", facts=of("Q5")), finding(3)])
 
     def found(**filters):
@@ -36,6 +35,10 @@ def test_class_filter_follows_rescans_and_decisions(intake, curator, monkeypatch
     assert found(instance_of="Q5", status="skipped") == ["Q2"]
     curator.decide("Q2", "data_right")
     assert [row["id"] for row in curator.get("classes")["classes"]] == ["Q6", "Q7"]
+    assert found(instance_of="Q5", status="data_right") == ["Q2"]
+    assert curator.send("claims/next", {}, instance_of="Q7")["claimed"][0]["id"] == curator.case("Q1")["id"]
+    intake().mark_obsolete(time.time())
+    assert (found(instance_of="Q7"), found(instance_of="Q7", status="obsolete")) == ([], ["Q1"])
 
 
 def test_severity_filter(intake, curator):

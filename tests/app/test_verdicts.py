@@ -53,6 +53,7 @@ def test_own_fix_is_stored_once_and_counts_against_the_suggestions(case, curator
     body = decision(case, "own_fix") | {"own_fix": REPLACEMENT}
     assert [curator.post(case, body).json["status"] for _ in range(2)] == ["accepted"] * 2
     assert curator.post(case, body | {"own_fix": {"remove": 0}}).status_code == 409
+    assert curator.get("violations", status="accepted")["violations"][0]["best"] is None
     assert curator.case("Q1")["last_decision"]["own_repair"]["add"]["value"]["id"] == "Q90"
     assert [(row["add"], row["delete"]) for row in curator.export()] == [("Q1 P19 Q90", "Q1 P19 Q10000001")]
     assert [totals(curator, "a")[name] for name in ("own_fix", "judged", "accepted")] == [1, 1, 0]

@@ -33,7 +33,8 @@ SELECT wiki_id, :copy || '-' || id, constraint_id, subject_id || :copy, property
 FROM violations WHERE id <= :cases
 """
 COPY_CLASSES = """
-INSERT INTO violation_classes SELECT class_ids, id FROM violations WHERE id > :cases ORDER BY class_ids, id
+INSERT INTO class_queues (id, class_id, property_id, facet_id, position)
+SELECT id, class_ids, property_id, facet_id, position FROM violations WHERE id > :cases
 """
 COPY_WORDS = """
 INSERT INTO label_words SELECT wiki_id, entity_id || :copy, word FROM label_words WHERE rowid <= 2 * :cases
@@ -98,7 +99,7 @@ def p95(values):
     return statistics.quantiles(values, n=20, method="inclusive")[-1]
 
 
-def timed(name, request, at_most=50):
+def timed(name, request):
     wall, cpu = [], []
     for index in range(-1, REQUESTS):
         started, cpu_started = time.perf_counter(), time.process_time()
@@ -106,7 +107,7 @@ def timed(name, request, at_most=50):
         wall.append(1000 * (time.perf_counter() - started))
         cpu.append(1000 * (time.process_time() - cpu_started))
     baseline = f"{p95(cpu[1:]):.0f} ms of CPU"
-    return Figure(f"1M violations: {name}", p95(wall[1:]), "ms, p95", at_most=at_most, baseline=baseline)
+    return Figure(f"1M violations: {name}", p95(wall[1:]), "ms, p95", at_most=50, baseline=baseline)
 
 
 def api_figures(curator):
@@ -127,9 +128,7 @@ def api_figures(curator):
     for name, query in queries.items():
         yield timed(f"list, {name}", lambda _, query=query: curator.get("violations", **query))
     for name in ("first page", "commonest property", "search by word", *list(queries)[-4:]):
-        # No counts are kept for a class together with a property, so those cases are counted one by one.
-        at_most = 250 if name == "class and property" else 50
-        yield timed(f"counts, {name}", lambda _, name=name: curator.get("counts", **queries[name]), at_most)
+        yield timed(f"counts, {name}", lambda _, name=name: curator.get("counts", **queries[name]))
     yield timed("counts by property", lambda _: curator.get("properties"))
     yield timed("counts by class", lambda _: curator.get("classes"))
     yield timed("claim the next cases", lambda _: curator.send("claims/next", {"limit": 6}))

@@ -1,9 +1,10 @@
 """Create the tables."""
 
+from typing import Any
+
 import sqlalchemy as sa
 from alembic import op
 from sqlalchemy.dialects import mysql
-from typing import Any
 
 revision = "initial"
 down_revision = None
@@ -226,6 +227,29 @@ def upgrade() -> None:
         **_EXACT_TEXT,
     )
     op.create_table(
+        "class_queues",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("class_id", sa.String(length=100), nullable=False),
+        sa.Column("property_id", sa.String(length=100), nullable=False),
+        sa.Column("facet_id", sa.Integer(), nullable=False),
+        sa.Column("position", sa.BigInteger(), nullable=False),
+        sa.ForeignKeyConstraint(["id"], ["violations.id"], name=op.f("fk_class_queues_id")),
+        sa.PrimaryKeyConstraint("id", "class_id", name=op.f("pk_class_queues")),
+        **_EXACT_TEXT,
+    )
+    op.create_index(
+        op.f("ix_class_queues_class_id_facet_id_position_id"),
+        "class_queues",
+        ["class_id", "facet_id", "position", "id"],
+        unique=False,
+    )
+    op.create_index(
+        op.f("ix_class_queues_class_id_property_id_facet_id_position_id"),
+        "class_queues",
+        ["class_id", "property_id", "facet_id", "position", "id"],
+        unique=False,
+    )
+    op.create_table(
         "decisions",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("request_id", sa.String(length=36), nullable=False),
@@ -273,16 +297,6 @@ def upgrade() -> None:
         sa.Column("violation_id", sa.Integer(), nullable=False),
         sa.ForeignKeyConstraint(["violation_id"], ["violations.id"], name=op.f("fk_skips_violation_id")),
         sa.PrimaryKeyConstraint("curator", "violation_id", name=op.f("pk_skips")),
-        **_EXACT_TEXT,
-    )
-    op.create_table(
-        "violation_classes",
-        sa.Column("class_id", sa.String(length=100), nullable=False),
-        sa.Column("violation_id", sa.Integer(), nullable=False),
-        sa.ForeignKeyConstraint(
-            ["violation_id"], ["violations.id"], name=op.f("fk_violation_classes_violation_id")
-        ),
-        sa.PrimaryKeyConstraint("class_id", "violation_id", name=op.f("pk_violation_classes")),
         **_EXACT_TEXT,
     )
     op.create_table(

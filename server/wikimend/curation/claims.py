@@ -3,7 +3,7 @@
 import time
 from collections.abc import Collection, Sequence
 
-from sqlalchemy import ColumnElement, delete, exists, insert, select
+from sqlalchemy import ColumnElement, SQLColumnExpression, delete, exists, insert, select
 from sqlalchemy.orm import Session
 
 from wikimend.curation.queue import Filters, Place, in_order
@@ -18,11 +18,9 @@ def claim_next(
 ) -> list[Place]:
     """Claim the next cases in a queue that nobody else holds."""
     with writing(session, None):
-        free = in_order(session, filters, curator, after).where(is_free_for(curator)).limit(limit)
-        places = [
-            Place(*row)
-            for row in session.execute(free.with_only_columns(ViolationRow.position, ViolationRow.id))
-        ]
+        queue = in_order(session, filters, curator, after)
+        free = queue.where(is_free_for(curator, queue.selected_columns.id)).limit(limit)
+        places = [Place(position, violation_id) for violation_id, position in session.execute(free)]
         _lease(session, curator, [place.violation_id for place in places])
     return places
 
@@ -50,8 +48,10 @@ def rival(session: Session, violation_id: int, curator: str) -> str | None:
     )
 
 
-def is_free_for(curator: str) -> ColumnElement[bool]:
-    return ~exists().where(ClaimRow.violation_id == ViolationRow.id, _binds(curator))
+def is_free_for(
+    curator: str, violation_id: SQLColumnExpression[int] = ViolationRow.id
+) -> ColumnElement[bool]:
+    return ~exists().where(ClaimRow.violation_id == violation_id, _binds(curator))
 
 
 def _binds(curator: str) -> ColumnElement[bool]:

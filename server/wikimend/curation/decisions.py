@@ -11,6 +11,7 @@ from pydantic import BaseModel, Field, model_validator
 from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
+from wikimend.curation.class_queues import copy_to_class_queues
 from wikimend.curation.history import REPAIRING, RULINGS, Action, Outcome
 from wikimend.curation.own_fixes import ENTITY_ID, OwnFix
 from wikimend.curation.queue import PLAIN_TEXT, Entry, load_entries
@@ -149,6 +150,7 @@ def refile(session: Session, violation_id: int, *, obsolete: bool = False) -> En
     violation.position = standing.position(violation.repeats)
     violation.fix_key = fix_key(violation.wiki_id, entry.scored, standing.best)
     tally.save()
+    copy_to_class_queues(session, ViolationRow.id == violation_id)
     return Entry(violation, entry.scored, entry.history, standing)
 
 

@@ -6,7 +6,7 @@ from sqlalchemy import Select, func, select
 from sqlalchemy.orm import Session
 
 from wikimend.curation.claims import hold, is_free_for
-from wikimend.curation.queue import Entry, Filters, in_order, load_entries
+from wikimend.curation.queue import Entry, Filters, in_order, is_in_class, load_entries, without_class
 from wikimend.db.schema import ViolationRow
 
 MAX_GROUP_SIZE = 20
@@ -47,10 +47,11 @@ def claim_group(
     return load_entries(session, held), left_out
 
 
-def _alike(session: Session, entry: Entry, filters: Filters, curator: str) -> Select[int]:
+def _alike(session: Session, entry: Entry, filters: Filters, curator: str) -> Select[int, int]:
     violation = entry.violation
     return (
-        in_order(session, filters, curator)
+        in_order(session, without_class(filters), curator)
+        .where(is_in_class(filters))
         .where(
             ViolationRow.fix_key == violation.fix_key, ViolationRow.id != violation.id, is_free_for(curator)
         )

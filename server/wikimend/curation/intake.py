@@ -13,6 +13,7 @@ from sqlalchemy import ColumnElement, Engine, bindparam, delete, exists, insert,
 from sqlalchemy.orm import Session
 
 from wikimend.batching import batched
+from wikimend.curation.class_queues import copy_to_class_queues
 from wikimend.curation.history import History, load_histories
 from wikimend.curation.labels import load_labels, save_labels
 from wikimend.curation.mentions import mentioned_ids
@@ -28,7 +29,6 @@ from wikimend.db.schema import (
     DecisionRow,
     FacetRow,
     SnapshotRow,
-    ViolationClassRow,
     ViolationRow,
 )
 from wikimend.repairs.finding import Finding, Simulator
@@ -220,6 +220,7 @@ class Intake:
             self._update(session, tally, [(row, earlier[row.identity]) for row, _ in known])
             self._insert(session, tally, list(by_identity.values()))
             tally.save()
+            copy_to_class_queues(session, ViolationRow.identity.in_([*earlier, *by_identity]))
             save_labels(session, self._wiki_id, labels)
         reopened = sum(status == "obsolete" for _, status in known)
         self.totals.new += len(by_identity)
@@ -241,24 +242,19 @@ class Intake:
             rows.append(row | {"repeats": earlier, "position": standing.position(earlier)})
         session.connection().execute(insert(SnapshotRow), [arrival.snapshot for arrival in arrivals])
         session.connection().execute(insert(ViolationRow).values(wiki_id=self._wiki_id), rows)
-        _index_classes(session, rows)
 
     def _update(self, session: Session, tally: Tally, known: list[tuple[ViolationRow, _Arrival]]) -> None:
         if not known:
             return
         _replace_snapshots(session, known)
         histories = load_histories(session, [row.id for row, _ in known])
-        rows, reclassed = [], []
+        rows = []
         for old, arrival in known:
             standing = assess(arrival.scored, histories[old.id])
             tally.remove(old)
             row = self._file(tally, arrival, standing)
-            if row["class_ids"] != old.class_ids:
-                _unindex_classes(session, old)
-                reclassed.append(row)
             rows.append(row | {"id": old.id, "position": standing.position(old.repeats)})
         session.execute(update(ViolationRow), rows)
-        _index_classes(session, reclassed)
 
     def _file(self, tally: Tally, arrival: _Arrival, standing: Standing) -> dict[str, Any]:
         row = _columns(arrival)
@@ -284,6 +280,7 @@ class Intake:
                     tally.move(row, scored.constraint, standing)
                     row.live_revision_id = vintage.live_revision_id
                 tally.save()
+                copy_to_class_queues(session, ViolationRow.id.in_(batch))
             self.totals.obsolete += len(rows)
 
 
@@ -308,26 +305,6 @@ def _columns(arrival: _Arrival) -> dict[str, Any]:
         "seen_at": time.time(),
         "live_revision_id": arrival.vintage.live_revision_id,
     }
-
-
-def _index_classes(session: Session, rows: list[dict[str, Any]]) -> None:
-    connection = session.connection()
-    if classes := {row["identity"]: row["class_ids"].split() for row in rows if row["class_ids"]}:
-        stored = select(ViolationRow.id, ViolationRow.identity).where(ViolationRow.identity.in_(classes))
-        pairs = [
-            {"class_id": class_id, "violation_id": violation_id}
-            for violation_id, identity in connection.execute(stored)
-            for class_id in classes[identity]
-        ]
-        connection.execute(insert(ViolationClassRow), pairs)
-
-
-def _unindex_classes(session: Session, row: ViolationRow) -> None:
-    session.connection().execute(
-        delete(ViolationClassRow).where(
-            ViolationClassRow.class_id.in_(row.class_ids.split()), ViolationClassRow.violation_id == row.id
-        )
-    )
 
 
 def _replace_snapshots(session: Session, known: list[tuple[ViolationRow, _Arrival]]) -> None:

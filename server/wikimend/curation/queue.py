@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from pydantic import BaseModel, Field, field_validator
-from sqlalchemy import ColumnElement, Select, exists, func, or_, select
+from sqlalchemy import ColumnElement, Select, func, or_, select, true
 from sqlalchemy.orm import Session
 
 from wikimend.curation.history import History, load_histories
@@ -20,8 +20,6 @@ from wikimend.repairs.case import Severity
 PLAIN_TEXT = r"^[^\x00]*$"
 
 _MAX_TOPICS = 50
-# A class with more violations is quicker to meet along the queue than to collect and sort.
-_COMMON_CLASS = 3000
 
 
 class Filters(BaseModel, frozen=True):
@@ -125,17 +123,17 @@ def list_violations(
 
 def in_order(
     session: Session, filters: Filters, curator: str, after: Place | None = None, before: Place | None = None
-) -> Select[int]:
-    """A query for ids in queue order: onwards from a place, or backwards from one."""
-    position, violation_id = ViolationRow.position, ViolationRow.id
-    query = select(violation_id).where(
-        ViolationRow.facet_id.in_(_facet_ids(session, filters)),
-        *_narrowing(session, filters, _COMMON_CLASS),
+) -> Select[int, int]:
+    """A query for ids and positions in queue order: onwards from a place, or backwards from one."""
+    table = _table(filters)
+    position, violation_id = table.position, table.id
+    query = select(violation_id, position).where(
+        table.facet_id.in_(_facet_ids(session, filters)), *_narrowing(filters)
     )
     if filters.status == "skipped":
         query = query.where(violation_id.in_(_skipped_by(curator)))
     elif filters.status == "open":
-        query = query.where(is_not_skipped_by(curator))
+        query = query.where(~_skipped_by(curator).where(SkipRow.violation_id == violation_id).exists())
     if after is not None:
         query = query.where(
             position >= after.position, or_(position > after.position, violation_id > after.violation_id)
@@ -146,10 +144,6 @@ def in_order(
         )
     order = (position.desc(), violation_id.desc()) if before else (position, violation_id)
     return query.order_by(*order)
-
-
-def is_not_skipped_by(curator: str) -> ColumnElement[bool]:
-    return ~exists().where(SkipRow.curator == curator, SkipRow.violation_id == ViolationRow.id)
 
 
 def load_entries(session: Session, violation_ids: Sequence[int]) -> list[Entry]:
@@ -169,16 +163,25 @@ def load_entries(session: Session, violation_ids: Sequence[int]) -> list[Entry]:
 
 def count_violations(session: Session, filters: Filters, curator: str) -> Counts:
     topics = _topics(filters)
-    rivals = _topic_size(session, "property", filters.property) if filters.property else 0
-    one_by_one = select(ViolationRow.facet_id, func.count()).group_by(ViolationRow.facet_id)
+    table = _table(filters)
+    one_by_one = select(table.facet_id, func.count()).where(*_narrowing(filters)).group_by(table.facet_id)
     if filters.search.strip() or filters.items or len(topics) > 1:
-        counted = one_by_one.where(*_narrowing(session, filters, rivals))
+        counted = one_by_one
     elif topics:
         counted = select(TopicCountRow.facet_id, TopicCountRow.violations).where(_is_topic(*topics[0]))
     else:
         counted = select(FacetRow.id, FacetRow.violations)
     sizes = Counter(dict(iter(session.execute(counted))))
-    own_skips = one_by_one.where(ViolationRow.id.in_(_skipped_by(curator)), *_narrowing(session, filters, 0))
+    # Curators skip few cases, so the count starts from those.
+    own_skips = (
+        select(ViolationRow.facet_id, func.count())
+        .where(
+            ViolationRow.id.in_(_skipped_by(curator)),
+            *_narrowing(without_class(filters)),
+            is_in_class(filters),
+        )
+        .group_by(ViolationRow.facet_id)
+    )
     skips = Counter(dict(iter(session.execute(own_skips))))
     facets = []
     for facet in _facets(session):
@@ -250,29 +253,31 @@ def _is_topic(kind: TopicKind, entity_id: str) -> ColumnElement[bool]:
     return (TopicCountRow.kind == kind) & (TopicCountRow.entity_id == entity_id)
 
 
-def _topic_size(session: Session, kind: TopicKind, entity_id: str) -> int:
-    return int(
-        session.scalar(select(func.sum(TopicCountRow.violations)).where(_is_topic(kind, entity_id))) or 0
+def without_class(filters: Filters) -> Filters:
+    return filters.model_copy(update={"instance_of": None})
+
+
+def is_in_class(filters: Filters) -> ColumnElement[bool]:
+    """The class filter for a few violations that were found in another way."""
+    return (
+        (" " + ViolationRow.class_ids + " ").contains(f" {filters.instance_of} ")
+        if filters.instance_of
+        else true()
     )
 
 
-def _narrowing(session: Session, filters: Filters, collect_up_to: int) -> list[ColumnElement[bool]]:
-    """The violations of a class are collected if they are few enough; otherwise each candidate is tested."""
-    conditions = []
-    if filters.property:
-        conditions.append(ViolationRow.property_id == filters.property)
-    if filters.search.strip():
-        conditions.append(ViolationRow.id.in_(matching_ids(filters.search)))
-    if filters.items:
-        conditions.append(ViolationRow.id.in_(listed_ids(filters.items)))
+def _table(filters: Filters) -> type[ViolationRow] | type[ViolationClassRow]:
+    return ViolationClassRow if filters.instance_of else ViolationRow
+
+
+def _narrowing(filters: Filters) -> list[ColumnElement[bool]]:
+    table, conditions = _table(filters), []
     if filters.instance_of:
-        members = select(ViolationClassRow.violation_id).where(
-            ViolationClassRow.class_id == filters.instance_of
-        )
-        if _topic_size(session, "class", filters.instance_of) <= collect_up_to:
-            conditions.append(ViolationRow.id.in_(members))
-        else:
-            # SQLite would turn an EXISTS into a join, and start from the class after all.
-            member = members.where(ViolationClassRow.violation_id == ViolationRow.id).scalar_subquery()
-            conditions.append(member.is_not(None))
+        conditions.append(ViolationClassRow.class_id == filters.instance_of)
+    if filters.property:
+        conditions.append(table.property_id == filters.property)
+    if filters.search.strip():
+        conditions.append(table.id.in_(matching_ids(filters.search)))
+    if filters.items:
+        conditions.append(table.id.in_(listed_ids(filters.items)))
     return conditions

@@ -152,13 +152,20 @@ class ViolationRow(Base):
 
 
 class ViolationClassRow(Base):
-    """An index of `ViolationRow.class_ids`."""
+    """A violation's place in the queue of each class in its `class_ids`. Columns are named as there."""
 
-    __tablename__ = "violation_classes"
-    __table_args__ = _EXACT_TEXT
+    __tablename__ = "class_queues"
+    __table_args__ = (
+        Index(None, "class_id", "facet_id", "position", "id"),
+        Index(None, "class_id", "property_id", "facet_id", "position", "id"),
+        _EXACT_TEXT,
+    )
 
+    id: Mapped[int] = mapped_column(ForeignKey("violations.id"), primary_key=True)
     class_id: Mapped[str] = mapped_column(_ID, primary_key=True)
-    violation_id: Mapped[int] = mapped_column(ForeignKey("violations.id"), primary_key=True)
+    property_id: Mapped[str] = mapped_column(_ID)
+    facet_id: Mapped[int]
+    position: Mapped[int] = mapped_column(BigInteger)
 
 
 class ClaimRow(Base):

@@ -147,6 +147,8 @@ def _summary_terms(entry: Entry) -> Iterator[Term]:
 
 def _summary(entry: Entry, namer: Namer, curator: str) -> schemas.ViolationSummary:
     best = entry.standing.best
+    if best and entry.history.accepted_key not in (None, best.repair_key):
+        best = None  # The curator's own fix was made, and this suggestion was not.
     return schemas.ViolationSummary(
         **_listed(entry, namer, curator),
         constraint_type=entry.scored.constraint.type,

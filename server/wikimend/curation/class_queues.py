@@ -1,0 +1,24 @@
+"""Keeps a queue for each class, so that filtering by one reads only the page that is asked for."""
+
+from sqlalchemy import ColumnElement, delete, insert, select
+from sqlalchemy.orm import Session
+
+from wikimend.db.schema import ViolationClassRow, ViolationRow
+
+_COPIED = ("id", "property_id", "facet_id", "position")
+
+
+def copy_to_class_queues(session: Session, changed: ColumnElement[bool]) -> None:
+    """Within the `writing` transaction that added or changed these violations."""
+    session.flush()
+    connection = session.connection()
+    copied = (getattr(ViolationRow, name) for name in _COPIED)
+    rows = connection.execute(select(ViolationRow.class_ids, *copied).where(changed)).all()
+    connection.execute(delete(ViolationClassRow).where(ViolationClassRow.id.in_([row.id for row in rows])))
+    copies = [
+        dict(zip(_COPIED, values, strict=True), class_id=class_id)
+        for class_ids, *values in rows
+        for class_id in class_ids.split()
+    ]
+    if copies:
+        connection.execute(insert(ViolationClassRow), copies)
