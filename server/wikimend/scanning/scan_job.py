@@ -102,11 +102,7 @@ def _refuse_practice(request: ScanRequest, model: Model) -> None:
                 f"{file.location} is the practice wiki's dump, whose cases must not reach a real wiki. "
                 "`wikimend demo` scans it into a queue of its own."
             )
-    if model.card.practice:
-        raise WikimendError(
-            f"The model in {model.folder} was trained on the practice wiki, and would suggest invented "
-            "values for a real one. Train a model on real repairs."
-        )
+    model.refuse_if_practice()
 
 
 def _dump_scan(request: ScanRequest, source: Dumps, folder: Path, processes: Processes) -> DumpScan:

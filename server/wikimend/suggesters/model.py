@@ -59,6 +59,14 @@ class Model:
             self._loaded[system] = load_suggester(self.card.systems[system].engine, self.verified(system))
         return self._loaded[system]
 
+    def refuse_if_practice(self) -> None:
+        """For whoever is about to suggest repairs for a real wiki."""
+        if self.card.practice:
+            raise WikimendError(
+                f"The model in {self.folder} was trained on the practice wiki, and would suggest invented "
+                "values for a real one. Train a model on real repairs."
+            )
+
     def verified(self, name: str) -> Path:
         """The path of a file or subfolder, once its contents are known to be what training wrote."""
         for file, checksum in self.card.files.items():
