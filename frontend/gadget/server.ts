@@ -14,7 +14,7 @@ export class ServerError extends Error {
   }
 }
 
-/** Cookies are never sent, since browsers may withhold them from another site. */
+/** From the wiki's pages no cookie is sent, since browsers may withhold them from another site. */
 async function call<Reply>(path: string, body?: object, query: Record<string, string> = {}): Promise<Reply> {
   const token = connection()?.token;
   const address = new URL(`/api/gadget/${path}`, wikimendServer);
@@ -25,7 +25,6 @@ async function call<Reply>(path: string, body?: object, query: Record<string, st
     response = await fetch(address, {
       method: body ? 'POST' : 'GET',
       body: JSON.stringify(body),
-      credentials: 'omit',
       headers: { ...(body && { 'Content-Type': 'application/json' }), ...(token && { Authorization: `Bearer ${token}` }) },
       signal: AbortSignal.timeout(TIMEOUT_MS),
     });

@@ -66,7 +66,7 @@ def measure(model, home):
         look_at(client, large[0].id)  # Loads the model.
         waits, costs, cases = zip(*(look_at(client, each.id) for each in large[1:41]), strict=True)
     name = f"gadget: suggestions, {STATEMENTS} statements"
-    about = f"{len(waits)} items, median {statistics.median(cases):.0f} cases, {statistics.median(costs):.0f} CPU ms"
+    about = f"{len(waits)} items; {statistics.median(cases):.0f} cases, {statistics.median(costs):.0f} CPU ms"
     yield Figure(f"{name}, median", statistics.median(waits), "ms", at_most=150, baseline=about)
     yield Figure(
         f"{name}, slowest", max(waits), "ms", baseline=f"up to {max(cases)} cases, {max(costs):.0f} CPU ms"

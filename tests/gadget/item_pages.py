@@ -76,11 +76,12 @@ def visit(page, site, entity_id, body=None, **changes):
         "wgUserLanguage": "en",
         "wgUserName": "Ada",
     } | changes
+    language = config["wgUserLanguage"]
     settings = json.dumps(config).replace("<", "\\u003c")
     html = (
         f'<!doctype html><html lang="en"><meta charset="utf-8"><title>{entity_id}</title>'
         f'<link rel="icon" href="data:,"><script type="application/json" id="mw-config">{settings}</script>'
-        f'<script>{_STAND_IN}</script><script async src="{site.url}/gadget.js?uselang={config["wgUserLanguage"]}">'
+        f'<script>{_STAND_IN}</script><script async src="{site.url}/gadget.js?uselang={language}">'
         f"</script><main>{body or statements_html(wiki.entity(entity_id))}</main>"
     )
     wiki.visits["ada"] = Visit(config["wgUserName"])

@@ -236,6 +236,12 @@ def test_the_page_stays_as_it_is_when_our_server_fails(page, site, fault):
     assert page.get_attribute("html", "lang") == "en"
 
 
+def test_it_speaks_the_users_language_and_leaves_the_pages_own_alone(page, site):
+    visit(page, site, "Q101", wgUserLanguage="ar")
+    expect(page.locator(f"{PANEL}[lang=ar]:dir(rtl)")).to_be_visible()
+    expect(page.locator("html[lang=en]:dir(ltr)")).to_be_attached()
+
+
 def test_an_old_revision_gets_no_suggestions(page, site):
     calls = []
     page.on("request", lambda request: calls.append(request.url))

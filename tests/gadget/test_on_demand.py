@@ -1,4 +1,5 @@
 import threading
+from uuid import uuid4
 
 import pytest
 from msgspec.structs import replace
@@ -10,7 +11,7 @@ from wikimend.constraints.findings import find
 from wikimend.curation.intake import Intake
 from wikimend.curation.wikis import Wiki
 from wikimend.errors import WikimendError
-from wikimend.onwiki import on_demand
+from wikimend.onwiki import on_demand, rationing
 from wikimend.onwiki.allowance import Allowance
 from wikimend.repairs.case import Page
 from wikimend.web.app import create_app
@@ -117,3 +118,17 @@ def test_a_folder_that_is_no_model_stops_the_start(site, tmp_path):
 def test_only_items_are_checked(site, wiki, entity_id):
     assert site.stranger().get(f"/api/gadget/items/{entity_id}").status_code == 404
     assert wiki.requests == []
+
+
+def test_a_mass_error_is_rationed_and_leaves_room_for_other_constraints(site, wiki, monkeypatch):
+    monkeypatch.setattr(rationing, "MAX_SCORED", 3)
+    save(wiki, person("Q110", "Much Married", P26=["Q101", "Q102", "Q103", "Q105"], P106="Q14"))
+    curator = site.signed_in("Ada")
+    cases = checked(curator, "Q110")["cases"]
+    types = sorted(case["constraint"]["type"] for case in cases)
+    assert types == ["itemRequiresStatement", "symmetric", "symmetric"]
+    for case in cases:
+        body = {"request_id": str(uuid4()), "action": "reject_all", "snapshot": case["snapshot"]}
+        curator.post(f"/api/gadget/violations/{case['id']}/decisions", json=body | {"wiki_user": "Ada"})
+    later = checked(curator, "Q110", revision=2)["cases"]
+    assert sorted(case["triples"][0]["value"]["id"] for case in later) == ["Q103", "Q105"]

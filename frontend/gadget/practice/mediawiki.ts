@@ -18,7 +18,7 @@ class Api implements MediaWikiApi {
     const request = fetch(page.apiUrl, {
       method: 'POST',
       headers: { 'Content-Type': 'application/json' },
-      body: JSON.stringify({ format: 'json', ...parameters }),
+      body: JSON.stringify(Object.fromEntries(Object.entries(parameters).map(([name, value]) => [name, String(value)]))),
     }).then((response) => (response.ok ? response.json() : Promise.reject(new Error(response.statusText))));
     return {
       then: (onSuccess, onFailure) =>

@@ -1,4 +1,4 @@
-"""The undecided cases that belong on one item's page."""
+"""The cases that belong on one item's page."""
 
 from dataclasses import dataclass
 
@@ -25,8 +25,8 @@ def id_of_wiki(wiki: Wiki) -> ScalarSelect[int]:
     return select(WikiRow.id).filter_by(name=wiki.name, kind=wiki.kind).scalar_subquery()
 
 
-def cases_on(session: Session, wiki: Wiki, entity_id: str) -> list[ItemCase]:
-    """The likeliest first. When two items clash, the case is on both."""
+def cases_on(session: Session, wiki: Wiki, entity_id: str, *, decided: bool = False) -> list[ItemCase]:
+    """Those still to decide, or else the decided; the likeliest first. A clash is on both its items."""
     on_item = union(
         *(
             select(ViolationRow.id).where(column == entity_id)
@@ -37,7 +37,9 @@ def cases_on(session: Session, wiki: Wiki, entity_id: str) -> list[ItemCase]:
         select(ViolationRow.id)
         .join(FacetRow)
         .where(
-            ViolationRow.id.in_(on_item), FacetRow.wiki_id == id_of_wiki(wiki), FacetRow.status.in_(UNDECIDED)
+            ViolationRow.id.in_(on_item),
+            FacetRow.wiki_id == id_of_wiki(wiki),
+            FacetRow.status.not_in((*UNDECIDED, "obsolete")) if decided else FacetRow.status.in_(UNDECIDED),
         )
         .order_by(ViolationRow.position, ViolationRow.id)
         .limit(MAX_CASES_PER_ITEM)

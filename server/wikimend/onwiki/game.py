@@ -31,7 +31,7 @@ from wikimend.wikibase.patches import edit_parameters
 
 # A tile's id is a number: the case's id, then the first digits of the repair's key.
 _KEY_DIGITS = 5
-_TILES_PER_CASE = 16**_KEY_DIGITS
+_TILES_PER_CASE: int = 16**_KEY_DIGITS
 MAX_TILE_ID = 2**31 * _TILES_PER_CASE - 1
 
 _SAMPLE_SIZE = 100

@@ -3,26 +3,22 @@
 import logging
 import threading
 import time
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
-from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal, NamedTuple, TypeAlias, TypeVar
 
-from msgspec.structs import replace
 from sqlalchemy import Engine
 from sqlalchemy.orm import Session
 
-from wikimend.constraints.findings import Checked
-from wikimend.curation.intake import Intake, Vintage
+from wikimend.curation.intake import Intake
 from wikimend.curation.wikis import PRACTICE, Wiki
 from wikimend.editing.wikis import practice_store_path
 from wikimend.errors import WikimendError
 from wikimend.onwiki.allowance import Allowance
 from wikimend.onwiki.cases import cases_on
+from wikimend.onwiki.rationing import RationedDelivery
 from wikimend.onwiki.sources import LiveSource, PracticeSource, Source
-from wikimend.repairs.finding import Finding, Simulator
-from wikimend.scanning.delivery import Delivery, LabelSource
 from wikimend.settings import Settings
 from wikimend.suggesters.model import Model
 
@@ -45,34 +41,6 @@ class _Check(NamedTuple):
     revision_id: int  # As the page gave it, which may be false.
     started_at: float
     done: Future[bool | None]
-
-
-@dataclass
-class _KeepingPages(Delivery):
-    """No web page is fetched here, so a case for which a scan fetched one stays as the scan left it."""
-
-    scanned: Collection[Finding] = ()
-
-    def deliver(
-        self,
-        checked: Checked,
-        covered: Iterable[str],
-        vintage: Vintage,
-        simulator: Simulator,
-        labels: LabelSource,
-        still_violated: Iterable[Finding] = (),
-    ) -> None:
-        known = {_identity(finding) for finding in self.scanned if finding.case.pages}
-        kept = [finding for finding in checked.findings if _identity(finding) in known]
-        new = [finding for finding in checked.findings if _identity(finding) not in known]
-        checked = replace(checked, findings=new)
-        super().deliver(checked, covered, vintage, simulator, labels, [*still_violated, *kept])
-
-
-def _identity(finding: Finding) -> object:
-    return finding.case.constraint.id, frozenset(
-        zip(finding.case.triples, finding.statement_ids, strict=True)
-    )
 
 
 class OnDemand:
@@ -146,9 +114,14 @@ class OnDemand:
     def _inspect(self, source: Source, entity_id: str, model: Model) -> bool:
         with Session(self._engine) as session:
             queued = cases_on(session, self.wiki, entity_id)
+            decided = cases_on(session, self.wiki, entity_id, decided=True)
         rival_ids = {case.entry.violation.subject_id for case in queued} - {entity_id}
         intake = Intake(self._engine, self.wiki, model)
-        delivery = _KeepingPages(intake, scanned=[case.finding for case in queued])
+        delivery = RationedDelivery(
+            intake,
+            undecided_cases=[case.finding for case in queued],
+            decided_cases=[case.finding for case in decided],
+        )
         source.inspect(entity_id, rival_ids, model, delivery)
         return True
 

@@ -4,6 +4,8 @@ from abc import ABC, abstractmethod
 from collections.abc import Collection
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from wikimend.constraints.checker import Checker
 from wikimend.constraints.findings import find
 from wikimend.constraints.settings import ConstraintSettings
@@ -78,9 +80,9 @@ class PracticeSource(Source):
         entities = self._present([entity_id, *rival_ids]).values()
         checker = Checker(self.knowledge, self._constraints)
         vintage = Vintage(max((entity.lastrevid or 0 for entity in entities), default=0), live=True)
-        delivery.deliver(
-            find(checker, entities), [entity_id, *rival_ids], vintage, Simulation(checker), self._labels
-        )
+        checked = find(checker, entities)
+        checked = replace(checked, findings=delivery.with_pages(checked.findings, self.knowledge))
+        delivery.deliver(checked, [entity_id, *rival_ids], vintage, Simulation(checker), self._labels)
 
     def _labels(self, ids: Collection[str]) -> dict[str, dict[str, str]]:
         return {key: entity.labels for key, entity in self._present(ids).items()}

@@ -22,10 +22,7 @@ from wikimend.suggesters.model import Model
 from wikimend.web import schemas
 from wikimend.web.access import allow, current_settings, current_user, optional_user, own_origin
 from wikimend.web.database import engine, session
-from wikimend.web.edits_api import _own as own_edit
-from wikimend.web.edits_api import _preview as previewed
-from wikimend.web.edits_api import _view as edit_view
-from wikimend.web.edits_api import editing
+from wikimend.web.edits_api import edit_view, editing, own_edit, previewed
 from wikimend.web.edits_views import EditView, PreviewView
 from wikimend.web.naming import Namer
 from wikimend.web.presenting import constraint_view, offer_view

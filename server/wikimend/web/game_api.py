@@ -12,6 +12,7 @@ from wikimend.curation.mentions import scored_terms
 from wikimend.curation.wikis import Wiki
 from wikimend.db.game import MAX_PLAYER_LENGTH
 from wikimend.db.schema import WikiRow
+from wikimend.editing.summaries import type_name
 from wikimend.onwiki import game
 from wikimend.repairs.terms import Term, Triple, id_of
 from wikimend.web.access import allow, current_settings
@@ -74,18 +75,17 @@ def reports_download() -> Response:
 
 
 def _answer(parameters: dict[str, str]) -> object:
-    match parameters.get("action"):
-        case "desc":
-            return _DESCRIPTION
-        case "tiles":
-            return _tiles(TilesQuery.model_validate(parameters))
-        case "log_action":
-            report = ReportQuery.model_validate(parameters)
-            if not game.record_report(session(), on_demand().wiki, report.tile, report.user, report.decision):
-                abort(404, f"There is no tile {report.tile}.")
-            return {"status": "OK"}
-        case _:
-            abort(400, "The action must be desc, tiles or log_action.")
+    action = parameters.get("action")
+    if action == "desc":
+        return _DESCRIPTION
+    if action == "tiles":
+        return _tiles(TilesQuery.model_validate(parameters))
+    if action != "log_action":
+        abort(400, "The action must be desc, tiles or log_action.")
+    report = ReportQuery.model_validate(parameters)
+    if not game.record_report(session(), on_demand().wiki, report.tile, report.user, report.decision):
+        abort(404, f"There is no tile {report.tile}.")
+    return {"status": "OK"}
 
 
 def _tiles(query: TilesQuery) -> dict[str, Any]:
@@ -127,7 +127,7 @@ def _tile(tile: game.Tile) -> dict[str, Any]:
             *({"type": "item", "q": each} for each in shown_ids if each and each.startswith("Q")),
             {
                 "type": "text",
-                "title": f"Breaks the {constraint.type} constraint of {name(constraint.predicate)}",
+                "title": f"Breaks the {type_name(constraint)} constraint of {name(constraint.predicate)}",
                 "url": namer.constraints_link(constraint.predicate),
                 "text": "\n".join(map(line, entry.scored.triples)),
             },

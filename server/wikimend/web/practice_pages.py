@@ -31,7 +31,7 @@ _MAX_EDIT_BYTES = 256 * 1024
 @allow("curator")
 def index() -> str:
     with _store() as store:
-        entries = list_violations(session(), Filters(wiki=_wiki().id), _LISTED_CASES)
+        entries = list_violations(session(), Filters(wiki=_wiki().id), current_user().name, _LISTED_CASES)
         ids = list(dict.fromkeys(entry.violation.subject_id for entry in entries))
         return render_template("practice_index.html", items=_labels(store, ids))
 
