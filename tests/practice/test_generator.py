@@ -22,6 +22,7 @@ from wikimend.wikibase.dumps import DumpReader
 from wikimend.wikibase.entities import CONTEXTS, decode_entity, entity_from_json
 from wikimend.wikibase.history.exports import ExportReader
 from wikimend.wikibase.knowledge import MemoryKnowledgeBase
+from wikimend.wikibase.practice_mark import is_practice
 
 ALL_TYPES = {*PAPER_TYPES, "format", "noneOf"}
 
@@ -86,6 +87,7 @@ def test_invented_items_have_ids_that_wikidata_has_not_reached(entities):
 def test_the_history_has_varied_repairs_of_every_type_and_a_mass_edit(folder, tmp_path, capsys):
     mine_files([folder / HISTORY_FILE], [], tmp_path / "data", ConstraintSettings())
     assert "later reverted" in capsys.readouterr().err
+    assert is_practice(tmp_path / "data")
     repairs = past_repairs(tmp_path / "data")
     ways = {(past.case.constraint.type, generalise(past.repair, past.case)) for past in repairs}
     ways_by_type = Counter(name for name, _ in ways)

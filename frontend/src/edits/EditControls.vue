@@ -16,7 +16,10 @@ const isReady = ref(false);
 const choices = shallowRef<Choices>();
 const error = ref('');
 
-const needsLook = computed(() => props.edit.state === 'stopped' || props.edit.state === 'unsent');
+const needsLook = computed(() => {
+  const { state, reason } = props.edit;
+  return state === 'stopped' || state === 'unsent' || (state === 'failed' && reason === 'refused');
+});
 const confirmation = computed(() => ({
   label: t(props.edit.can_send ? 'edit-send' : 'edit-keep-for-export'),
   actionType: 'progressive' as const,

@@ -1,6 +1,6 @@
 <script setup lang="ts">
 import { CdxButton, CdxProgressBar, CdxToggleButtonGroup } from '@wikimedia/codex';
-import { ref, watch } from 'vue';
+import { computed, ref, watch } from 'vue';
 
 import { useLoaded } from '../api/loading';
 import LoadError from '../components/LoadError.vue';
@@ -8,7 +8,7 @@ import RepairDiff from '../components/RepairDiff.vue';
 import TermLink from '../components/TermLink.vue';
 import WikiChip from '../components/WikiChip.vue';
 import { formatTime, t } from '../i18n';
-import { edits, editsChanged, isPending, usePolling, type Edit, type Show } from './api';
+import { edits, editsChanged, isPending, usePolling, type Show } from './api';
 import EditControls from './EditControls.vue';
 import ExportDialog from './ExportDialog.vue';
 
@@ -23,7 +23,12 @@ const { data, error, loading, retry } = useLoaded(
 usePolling(retry, () => !loading.value && Boolean(data.value?.edits.some(isPending)));
 watch(show, () => (pageStarts.value = []));
 
-const subjectOf = ({ repair }: Edit) => (repair.delete ?? repair.add)!.subject;
+const rows = computed(() =>
+  (data.value?.edits ?? []).flatMap((edit) => {
+    const triple = edit.repair.delete ?? edit.repair.add;
+    return triple ? [{ edit, subject: triple.subject }] : [];
+  }),
+);
 </script>
 
 <template>
@@ -40,13 +45,13 @@ const subjectOf = ({ repair }: Edit) => (repair.delete ?? repair.add)!.subject;
       <RouterLink :to="{ name: 'review' }">{{ t('queue-start') }}</RouterLink>
     </div>
     <ul v-if="data?.edits.length" class="plain-list">
-      <li v-for="edit in data.edits" :key="edit.id" class="edit">
+      <li v-for="{ edit, subject } in rows" :key="edit.id" class="edit">
         <div>
           <div class="row">
-            <strong><TermLink :term="subjectOf(edit)" with-id /></strong>
+            <strong><TermLink :term="subject" with-id /></strong>
             <WikiChip v-if="edit.wiki.kind !== 'live'" :wiki="edit.wiki" />
           </div>
-          <RepairDiff :repair="edit.repair" :subject="subjectOf(edit)" compact />
+          <RepairDiff :repair="edit.repair" :subject compact />
           <div class="row small subtle">
             {{ formatTime(edit.created_at) }}
             <RouterLink :to="{ name: 'review', params: { id: edit.violation_id } }">{{ t('edits-case') }}</RouterLink>
@@ -57,7 +62,7 @@ const subjectOf = ({ repair }: Edit) => (repair.delete ?? repair.add)!.subject;
     </ul>
     <div v-if="pageStarts.length || data?.has_more" class="row">
       <CdxButton :disabled="!pageStarts.length" @click="pageStarts.pop()">{{ t('edits-newer') }}</CdxButton>
-      <CdxButton :disabled="!data?.has_more" @click="pageStarts.push(data!.edits.at(-1)!.id)">{{ t('edits-older') }}</CdxButton>
+      <CdxButton :disabled="!data?.has_more" @click="pageStarts.push(rows.at(-1)?.edit.id ?? 0)">{{ t('edits-older') }}</CdxButton>
     </div>
     <ExportDialog v-if="isExporting" @close="isExporting = false" />
   </div>
