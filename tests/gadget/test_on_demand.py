@@ -1,6 +1,7 @@
 import threading
 from uuid import uuid4
 
+import msgspec
 import pytest
 from msgspec.structs import replace
 
@@ -14,6 +15,7 @@ from wikimend.errors import WikimendError
 from wikimend.onwiki import on_demand, rationing
 from wikimend.onwiki.allowance import Allowance
 from wikimend.repairs.case import Page
+from wikimend.suggesters.model import CARD_FILE, FORMAT_VERSION, Card
 from wikimend.web.app import create_app
 from wikimend.wikibase.live import LiveKnowledgeBase
 
@@ -132,3 +134,10 @@ def test_a_mass_error_is_rationed_and_leaves_room_for_other_constraints(site, wi
         curator.post(f"/api/gadget/violations/{case['id']}/decisions", json=body | {"wiki_user": "Ada"})
     later = checked(curator, "Q110", revision=2)["cases"]
     assert sorted(case["triples"][0]["value"]["id"] for case in later) == ["Q103", "Q105"]
+
+
+def test_a_practice_model_never_suggests_for_the_live_wiki(site, tmp_path):
+    card = Card(FORMAT_VERSION, "v1", "", 0, False, "", (), 0, 0, {}, {}, practice=True)
+    (tmp_path / CARD_FILE).write_bytes(msgspec.json.encode(card))
+    with pytest.raises(WikimendError, match="practice"):
+        create_app(site.settings.model_copy(update={"model": tmp_path}))

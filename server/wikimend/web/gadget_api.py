@@ -16,6 +16,7 @@ from wikimend.db.schema import WikiRow
 from wikimend.editing import outbox
 from wikimend.editing.choices import EditChoices
 from wikimend.editing.sender import advance_in_browser
+from wikimend.editing.wikis import practice_store_path
 from wikimend.onwiki.cases import ItemCase, cases_on, with_findings
 from wikimend.onwiki.on_demand import Freshness, OnDemand
 from wikimend.suggesters.model import Model
@@ -97,7 +98,10 @@ class GadgetStep(BaseModel):
 def _open_model(state: BlueprintSetupState) -> None:
     """A wrong folder stops the server from starting. Systems load on first use, since ONNX cannot fork."""
     settings = state.app.config.get("SETTINGS")
-    state.app.extensions["gadget_model"] = Model(settings.model) if settings and settings.model else None
+    model = Model(settings.model) if settings and settings.model else None
+    if model and settings and not practice_store_path(settings).is_file():
+        model.refuse_if_practice()
+    state.app.extensions["gadget_model"] = model
 
 
 def on_demand() -> OnDemand:

@@ -11,7 +11,7 @@ from wikimend.constraints.simulation import Simulation
 from wikimend.curation.intake import Vintage
 from wikimend.curation.scoring import score
 from wikimend.progress import note
-from wikimend.repairs.finding import Finding
+from wikimend.repairs.finding import Finding, Simulator
 from wikimend.repairs.outlook import Outlook
 from wikimend.repairs.repair import Repair
 from wikimend.repairs.terms import id_of
@@ -59,10 +59,10 @@ class Inspector:
             involved = only_involving is None or not only_involving.isdisjoint(map(id_of, finding.case.terms))
             (wanted if involved else others).append(finding)
         wanted = self.delivery.with_pages(wanted, self.knowledge)
-        self._rehearse_simulations(wanted)
+        simulator = self._rehearse_simulations(wanted) or Simulation(checker)
         checked = replace(checked, findings=wanted)
         vintage = Vintage(self.knowledge.newest_revision_id, live=True)
-        self.delivery.deliver(checked, covered, vintage, Simulation(checker), self.knowledge.labels, others)
+        self.delivery.deliver(checked, covered, vintage, simulator, self.knowledge.labels, others)
         self.delivery.checked += len(entities)
         self.delivery.gone += sum(page is Absent.MISSING for page in pages.values())
 
@@ -72,8 +72,11 @@ class Inspector:
             self.knowledge, self._constraints, types=self.delivery.types, properties=self.delivery.properties
         )
 
-    def _rehearse_simulations(self, findings: Sequence[Finding]) -> None:
-        """Simulations run one by one. Fill the cache for all of them first, or each would send requests."""
+    def _rehearse_simulations(self, findings: Sequence[Finding]) -> Simulator | None:
+        """Simulations run one by one. Fill the cache for all of them first, or each would send requests.
+
+        A rehearsal that lacks nothing is the real thing, and the result then only repeats its outlooks.
+        """
         simulations: list[tuple[Finding, Sequence[Repair]]] = []
 
         def collect(finding: Finding, repairs: Sequence[Repair]) -> list[Outlook | None]:
@@ -85,7 +88,12 @@ class Inspector:
         for _ in range(_MAX_REHEARSALS):
             with self.knowledge.rehearsal() as postponed:
                 simulate = Simulation(self._checker())
-                for finding, repairs in simulations:
-                    simulate(finding, repairs)
+                outlooks = {
+                    id(finding): dict(zip(repairs, simulate(finding, repairs), strict=True))
+                    for finding, repairs in simulations
+                }
             if not postponed:
-                return
+                break
+        else:
+            return None
+        return lambda finding, repairs: [outlooks[id(finding)][repair] for repair in repairs]
