@@ -29,12 +29,14 @@ def test_decisions_survive_a_restart_and_reach_the_export(page, tmp_path, reques
     reviewed = []
     with server:
         page.goto(server.url)
-        expect(page.get_by_role("status")).to_contain_text("3,500 cases" if source == "sample" else "cases")
+        expect(page.locator("main").get_by_role("status")).to_contain_text(
+            "3,500 cases" if source == "sample" else "cases"
+        )
         page.get_by_role("link", name="Start reviewing").click()
         for title in ("Bass", "CorHist+"):
             expect(page.get_by_role("region", name=title)).to_be_visible()
         for key, confirmation in (
-            ("1", "Accepted and recorded.The editors"),
+            ("1", "Accepted.The editors"),
             ("n", "All rejected."),
             ("s", "Skipped."),
         ):
