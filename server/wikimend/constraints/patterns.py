@@ -1,5 +1,7 @@
 """Format patterns: PCRE syntax, run by the `regex` module within limits of size and time."""
 
+from functools import lru_cache
+
 import regex
 
 # `regex` unrolls counted repeats when it compiles, where no time-out applies.
@@ -30,7 +32,7 @@ class Pattern:
 
     def __init__(self, source: str, timeout_seconds: float) -> None:
         try:
-            self._match = regex.compile(f"^(?:{_translate(source)})$", cache_pattern=False).match
+            self._match = _compile(source).match
         except (regex.error, RecursionError, OverflowError) as error:
             raise ValueError(getattr(error, "msg", "it is nested too deeply")) from error
         self._timeout_seconds = timeout_seconds
@@ -48,6 +50,11 @@ class Pattern:
         except (TimeoutError, MemoryError):
             self._timeouts += 1
             return None
+
+
+@lru_cache(maxsize=1024)
+def _compile(source: str) -> regex.Pattern[str]:
+    return regex.compile(f"^(?:{_translate(source)})$", cache_pattern=False)
 
 
 def _translate(source: str) -> str:
