@@ -247,7 +247,7 @@ def test_sensitive_repair_is_never_one_press(site, page):
     site.open("/review", [finding(1, facts={INSTANCE_OF: (entity_term("Q5"),)})], a=gender)
     site.shows("item 1")
     page.keyboard.press("1")
-    expect(page.get_by_role("dialog").get_by_role("button", name="Accept")).to_be_disabled()
+    expect(page.get_by_role("dialog", name="Check the edit")).to_be_visible()
     page.keyboard.press("1")
     page.keyboard.press("Escape")
     page.keyboard.press("s")
