@@ -300,3 +300,19 @@ def test_a_small_file_wrongly_called_complete_retires_nothing(wiki, scan, faulty
     scan(small, "--complete")
     assert len(queued) > 20
     assert scan.cases() == queued
+
+
+@pytest.mark.parametrize("dated", [True, False])
+def test_an_old_dump_does_not_undo_a_newer_dump(wiki, scan, faulty, tmp_path, dated):
+    old = write_dump(tmp_path / "old.json", wiki)
+    if not dated:
+        old.write_text(old.read_text().replace('"lastrevid"', '"unknown"'))
+    scan(old, "--complete")
+    wiki.save(item("Q1"))
+    wiki.save(item("Q7", claim("P19", "Q64")))
+    scan(write_dump(tmp_path / "new.json", wiki), "--complete")
+    current = scan.cases()
+    assert "type Q7" in current
+    assert "type Q1" not in current
+    assert "left as they were" in scan(old, "--complete")
+    assert scan.cases() == current

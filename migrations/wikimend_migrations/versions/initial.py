@@ -186,7 +186,7 @@ def upgrade() -> None:
         sa.Column("repeats", sa.Integer(), nullable=False),
         sa.Column("position", sa.BigInteger(), nullable=False),
         sa.Column("seen_at", sa.Double(), nullable=False),
-        sa.Column("live_revision_id", sa.BigInteger(), nullable=True),
+        sa.Column("source_revision_id", sa.BigInteger(), nullable=True),
         sa.ForeignKeyConstraint(["facet_id"], ["facets.id"], name=op.f("fk_violations_facet_id")),
         sa.ForeignKeyConstraint(["wiki_id"], ["wikis.id"], name=op.f("fk_violations_wiki_id")),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_violations")),

@@ -49,23 +49,19 @@ class Totals:
     known: int = 0  # Found again, and updated in place.
     reopened: int = 0  # Found again after being obsolete.
     obsolete: int = 0
+    outdated: int = 0  # Left alone, because a newer source has judged them.
 
 
 @dataclass(frozen=True)
 class Vintage:
-    """How new a scan's source is, so that an old dump does not undo what a live scan has found since."""
+    """How new a scan's source is, so that an old dump does not undo what a newer source has shown."""
 
     newest_revision_id: int | None = None  # Among all that the scan has read.
     live: bool = False
 
-    @property
-    def live_revision_id(self) -> int | None:
-        return self.newest_revision_id if self.live else None
-
     def supersedes(self, row: ViolationRow) -> bool:
-        if self.live or self.newest_revision_id is None or row.live_revision_id is None:
-            return True
-        return self.newest_revision_id >= row.live_revision_id
+        # Only the oldest dumps have no revision ids.
+        return self.live or (self.newest_revision_id or 0) >= (row.source_revision_id or 0)
 
 
 _UNDATED = Vintage()
@@ -226,6 +222,7 @@ class Intake:
         self.totals.new += len(by_identity)
         self.totals.known += len(known) - reopened
         self.totals.reopened += reopened
+        self.totals.outdated += len(earlier) - len(known)
 
     def _insert(self, session: Session, tally: Tally, arrivals: list[_Arrival]) -> None:
         if not arrivals:
@@ -268,9 +265,8 @@ class Intake:
             ids = connection.scalars(unseen.with_only_columns(ViolationRow.id)).all()
         for batch in batched(ids, _BATCH_SIZE):
             with self._writing() as session:
-                rows = list(
-                    filter(vintage.supersedes, session.scalars(unseen.where(ViolationRow.id.in_(batch))))
-                )
+                found = session.scalars(unseen.where(ViolationRow.id.in_(batch))).all()
+                rows = list(filter(vintage.supersedes, found))
                 snapshots = load_scored(session, [row.snapshot_digest for row in rows])
                 histories = load_histories(session, batch)
                 tally = Tally(session, self._wiki_id)
@@ -278,10 +274,11 @@ class Intake:
                     scored = snapshots[row.snapshot_digest]
                     standing = assess(scored, histories[row.id], obsolete=True)
                     tally.move(row, scored.constraint, standing)
-                    row.live_revision_id = vintage.live_revision_id
+                    row.source_revision_id = vintage.newest_revision_id
                 tally.save()
                 copy_to_class_queues(session, ViolationRow.id.in_(batch))
             self.totals.obsolete += len(rows)
+            self.totals.outdated += len(found) - len(rows)
 
 
 def _short(term: Term) -> str:
@@ -303,7 +300,7 @@ def _columns(arrival: _Arrival) -> dict[str, Any]:
         "class_ids": " ".join(sorted(set(filter(None, map(id_of, classes))))),
         "snapshot_digest": arrival.snapshot["digest"],
         "seen_at": time.time(),
-        "live_revision_id": arrival.vintage.live_revision_id,
+        "source_revision_id": arrival.vintage.newest_revision_id,
     }
 
 

@@ -147,8 +147,8 @@ class ViolationRow(Base):
     repeats: Mapped[int]  # Violations with the same cause that were queued before this one.
     position: Mapped[int] = mapped_column(BigInteger)  # In the queue; the lowest comes first.
     seen_at: Mapped[float]
-    # If a live scan judged it last, the newest revision which that scan had read.
-    live_revision_id: Mapped[int | None] = mapped_column(BigInteger)
+    # The newest revision in the dump or live scan that judged it last.
+    source_revision_id: Mapped[int | None] = mapped_column(BigInteger)
 
 
 class ViolationClassRow(Base):

@@ -41,7 +41,7 @@ def deliver_dump(
             tracker.show("Loading" if batch.phase == "load" else "Checking", batch.done, batch.total)
     with LocalStore(scan.folder / STORE_NAME, read_only=True) as store:
         if store.note("complete"):
-            _retire_absent(store, delivery, Vintage(tracker.position.get("newest_revision")))
+            _retire_absent(store, delivery, Vintage(store.newest_revision_id()))
 
 
 def _deliver(batch: Batch, delivery: Delivery, tracker: Tracker) -> None:
@@ -49,11 +49,10 @@ def _deliver(batch: Batch, delivery: Delivery, tracker: Tracker) -> None:
     assert batch.simulator is not None
     store = batch.checker.knowledge
     checked = Checked(delivery.with_pages(batch.findings, store), batch.undecided, batch.unknown_properties)
-    revision_ids = [*batch.revision_ids.values(), tracker.position.get("newest_revision")]
-    newest = max(filter(None, revision_ids), default=None)
-    delivery.deliver(checked, batch.revision_ids, Vintage(newest), batch.simulator, partial(_labels, store))
+    vintage = Vintage(batch.newest_revision_id)
+    delivery.deliver(checked, batch.revision_ids, vintage, batch.simulator, partial(_labels, store))
     delivery.checked += len(batch.revision_ids)
-    tracker.save(dump=batch.checkpoint, newest_revision=newest)
+    tracker.save(dump=batch.checkpoint)
 
 
 def _labels(store: KnowledgeBase, ids: Collection[str]) -> dict[str, dict[str, str]]:

@@ -180,3 +180,5 @@ def _summarise(delivery: Delivery) -> None:
     if unknown := sorted(delivery.unknown_properties):
         named = ", ".join(unknown[:_PROPERTIES_NAMED]) + (", …" if len(unknown) > _PROPERTIES_NAMED else "")
         note(f"Properties not checked, since their definitions were not at hand: {len(unknown):,} ({named}).")
+    if totals.outdated:
+        note(f"Cases left as they were, since a newer source has judged them: {totals.outdated:,}.")

@@ -157,6 +157,10 @@ class LocalStore(EditableKnowledgeBase):
         """Entities are numbered from 1, in the order in which they came."""
         return int(self._rows("SELECT coalesce(max(number), 0) FROM entities")[0][0])
 
+    def newest_revision_id(self) -> int:
+        """Among the entities to scan; 0 if they have no revision ids."""
+        return int(self._rows("SELECT coalesce(max(revision), 0) FROM entities WHERE NOT background")[0][0])
+
     def sizes(self, after: int, limit: int) -> list[tuple[int, int]]:
         """The numbers and statement counts of the next entities to scan."""
         query = (

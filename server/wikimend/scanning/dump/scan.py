@@ -53,6 +53,7 @@ class Batch:
     simulator: Simulator | None = None
     checker: Checker | None = None  # For labels and other look-ups. Both last as long as the scan does.
     notes: list[str] = field(default_factory=list)
+    newest_revision_id: int = 0  # In the whole dump.
 
     @property
     def entity_ids(self) -> list[str]:
@@ -105,6 +106,7 @@ def _check(
     checker = Checker(store, settings)
     simulator, total = Simulation(checker), store.last_number()
     stretches = checking.stretches(store, assignment, int(number) if earlier == identity else 0)
+    newest_revision_id = store.newest_revision_id()
     try:
         for result in workers.map(checking.check_stretch, stretches):
             yield Batch(
@@ -118,6 +120,7 @@ def _check(
                 result.checked.unknown_properties,
                 simulator,
                 checker,
+                newest_revision_id=newest_revision_id,
             )
     finally:
         checking.release_store()
