@@ -63,7 +63,8 @@ class Corpus:
     @classmethod
     def read(cls, splits: Sequence[Split]) -> "Corpus":
         """The rows of the splits, with large files read side by side."""
-        scratch, files = _Scratch(), []
+        scratch = _Scratch()
+        files: list[_Spooled] = []
         for split in splits:
             sizes = [path.stat().st_size for path in split.files.values()]
             tasks = [

@@ -12,7 +12,7 @@ class Ragged:
     values: NDArray[Any]
     offsets: NDArray[np.int64]  # List i is values[offsets[i] : offsets[i + 1]].
 
-    def take(self, lists: NDArray[np.int64]) -> tuple[NDArray[Any], NDArray[np.int64]]:
+    def take(self, lists: NDArray[np.integer[Any]]) -> tuple[NDArray[Any], NDArray[np.int64]]:
         """The values of the given lists, end to end, and for each value its list's position in `lists`."""
         starts = self.offsets[lists]
         sizes = self.offsets[lists + 1] - starts

@@ -12,10 +12,10 @@ from wikimend.accounts.sessions import GADGET_SECONDS, end_sessions, start_sessi
 from wikimend.accounts.users import Role, User, all_users, set_roles
 from wikimend.web import access
 from wikimend.web.access import allow, current_settings, current_user
-from wikimend.web.api import spec
 from wikimend.web.database import session
 from wikimend.web.schemas import Problem
 from wikimend.web.sign_in import set_cookie
+from wikimend.web.spec import spec
 
 routes = Blueprint("accounts", __name__, url_prefix="/api")
 

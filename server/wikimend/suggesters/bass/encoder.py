@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import count
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -69,7 +70,7 @@ class EncodedCases:
         copied_pairs, copied_bags = Ragged(fact_pairs, offsets).take(case_bags)
         tokens, token_literals = self.tokens.take((rows[:, None] * 2 + np.arange(2)).ravel())
         terms = self.terms[rows]
-        inputs = {
+        inputs: dict[str, NDArray[Any]] = {
             "terms": terms,
             "rows_with_two_triples": np.flatnonzero(terms[:, 3] != ABSENT),
             "case_bags": case_bags,
