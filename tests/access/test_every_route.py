@@ -55,6 +55,7 @@ ADMITTED = {
     "POST /api/edits/*/preview": CURATORS,
     "POST /api/edits/*/retry": CURATORS,
     "POST /api/edits/*/undo": CURATORS,
+    "POST /api/edits/*/dismiss": CURATORS,
     "GET /gadget.js": EVERYBODY,
     "GET /game": EVERYBODY,
     "GET /api/gadget/setup": EVERYBODY,

@@ -28,6 +28,7 @@ from wikimend.wikibase.live import LiveKnowledgeBase
 LOGIN, PASSWORD = "Curator@tool", "0" * 32
 HOSTILE = "]] [[Evil|x]] {{delete}} */ <img src=x onerror=alert(1)>"
 TOWN, FILM, OTHER_TOWN, THIRD_TOWN = "Q100", "Q101", "Q102", "Q103"
+INCORRECT = "Q41755623"
 SOURCED = {"reference": {"P248": "Q200"}, "P1480": "Q200"}
 
 
@@ -37,7 +38,7 @@ def foundation():
         "Q5": "human",
         "Q515": "city",
         "Q200": "an atlas",
-        "Q41755623": "incorrect value",
+        INCORRECT: "incorrect value",
         "Q11573": "metre",
     }
     return [

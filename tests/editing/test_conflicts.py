@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from tests.editing.desk import FILM, OTHER_TOWN, REMOVE, REPLACE, TOWN, WRONG, is_edit, triple
+from tests.editing.desk import FILM, INCORRECT, OTHER_TOWN, REMOVE, REPLACE, TOWN, WRONG, is_edit, triple
 from tests.shared_data import shared
 from tests.small_wiki import claim, entity, snak
 from wikimend.repairs.repair import Repair
@@ -68,7 +68,7 @@ def test_nothing_is_lost_doubled_or_half_applied(desk, operation, meanwhile):
     for is_race, user in ((False, "Other"), (True, "Other"), (True, "Curator")):
         desk.wiki.save(untouched)
         assert desk.queue(repair) == case
-        assert desk.accept(case, deprecate=deprecate).status_code == 200
+        assert desk.accept(case, deprecate=deprecate, reason=INCORRECT).status_code == 200
         theirs = desk.wiki.entity("Q1")
         MEANWHILE[meanwhile](theirs, "P19" if repair is REPLACE else "P27")
 

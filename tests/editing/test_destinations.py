@@ -9,6 +9,7 @@ from sqlalchemy.orm import Session
 from tests.command_line import wikimend
 from tests.editing.desk import (
     FILM,
+    INCORRECT,
     MOVE,
     REMOVE,
     REPLACE,
@@ -49,7 +50,8 @@ def test_the_export_is_checked_again_and_lists_what_it_cannot_express(desk, tmp_
     desk.put(person("Q11", claim(FILM, **SOURCED)), person("Q12"))
     desk.accept(desk.queue(REPLACE), source_url="https://example.org/a")
     for subject in ("Q11", "Q12"):
-        desk.accept(desk.queue(Repair(triple(subject, "P19", TOWN), triple(subject, "P19", FILM)), subject))
+        repair = Repair(triple(subject, "P19", TOWN), triple(subject, "P19", FILM))
+        desk.accept(desk.queue(repair, subject), reason=INCORRECT)
     desk.put(person("Q12", claim(TOWN)))
 
     export = desk.client.get("/api/edits/quickstatements").json

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
-from tests.editing.desk import FILM, HOSTILE, REMOVE, REPLACE, SOURCED, TOWN, person, triple
+from tests.editing.desk import FILM, HOSTILE, INCORRECT, REMOVE, REPLACE, SOURCED, TOWN, person, triple
 from tests.small_wiki import TYPES, claim, date, entity, prop, snak
 from wikimend.editing.choices import EditChoices
 from wikimend.editing.summaries import summary
@@ -27,7 +27,7 @@ GENDER = Repair(add=triple("Q1", "P21", TOWN))
 def test_a_referenced_statement_is_deprecated_and_keeps_its_reference(desk):
     desk.put(person(birthplace=claim(FILM, "preferred", **SOURCED)))
     (before,), case = desk.statements(), desk.queue(REPLACE)
-    new, old = desk.preview(case)["swaps"]
+    new, old = desk.preview(case, reason=INCORRECT)["swaps"]
     assert (new["fate"], new["rank"], new["qualifiers"], new["references"]) == ("add", "preferred", [], [])
     assert (old["fate"], old["rank"], old["reason"]["value"]["text"]) == (
         "deprecate",
@@ -37,7 +37,7 @@ def test_a_referenced_statement_is_deprecated_and_keeps_its_reference(desk):
     assert [old["qualifiers"][0]["value"]["text"], old["references"][0][0]["value"]["text"]] == [
         "an atlas"
     ] * 2
-    desk.accept(case)
+    desk.accept(case, reason=INCORRECT)
     assert desk.send(case)["state"] == "saved"
     old, new = desk.statements()
     assert (old["rank"], old["references"], list(old["qualifiers"])) == (
@@ -63,17 +63,17 @@ def test_a_statement_whose_value_was_deleted_can_only_be_removed(desk):
 def test_only_a_plain_edit_is_saved_unseen(desk, statement):
     desk.put(person(birthplace=statement))
     case = desk.queue(REMOVE)
-    desk.accept(case, previewed=None)
+    desk.accept(case, previewed=None, reason=INCORRECT)
     assert (desk.send(case)["reason"], desk.revisions()) == ("not-previewed", [])
-    seal = desk.act(case, "preview").json["seal"]
-    desk.act(case, "retry", choices={"previewed": seal})
+    seal = desk.act(case, "preview", choices={"reason": INCORRECT}).json["seal"]
+    desk.act(case, "retry", choices={"reason": INCORRECT, "previewed": seal})
     assert desk.send(case)["state"] == "saved"
 
 
 def test_choices_other_than_those_previewed_are_not_saved(desk):
     desk.put(person(birthplace=claim(FILM, **SOURCED)))
     case = desk.queue(REMOVE)
-    desk.accept(case, previewed=desk.preview(case)["seal"], deprecate=False)
+    desk.accept(case, previewed=desk.preview(case, reason=INCORRECT)["seal"], deprecate=False)
     assert (desk.send(case)["reason"], desk.revisions()) == ("changed", [])
 
 

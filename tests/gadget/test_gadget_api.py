@@ -68,7 +68,7 @@ def test_a_revision_counts_only_with_the_right_author_and_change(site, wiki, aut
 def test_a_referenced_statement_is_not_touched_without_a_preview(site):
     page = Page(site, "Q101")
     step = page.advance(page.decide().json["edit_id"])
-    assert (step["request"], step["edit"]["reason"]) == (None, "not-previewed")
+    assert (step["request"], step["edit"]["reason"]) == (None, "incomplete")
 
 
 def test_a_sensitive_property_needs_a_source(site):

@@ -179,7 +179,7 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** Claim up to 20 cases with this one's fix. Each is then decided by a request of its own. */
+        /** Claim up to 20 distinct repairs like this case's. Each is then decided by a request of its own. */
         post: operations["post__api_violations_{violation_id}_group"];
         delete?: never;
         options?: never;
@@ -494,6 +494,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/edits/{edit_id}/dismiss": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Leave a half-done edit as it is, so that it no longer needs its curator. */
+        post: operations["post__api_edits_{edit_id}_dismiss"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/gadget/setup": {
         parameters: {
             query?: never;
@@ -652,12 +669,17 @@ export interface components {
              * @description Why there is no edit.
              * @default null
              */
-            stop?: ("already-fixed" | "already-there" | "not-there" | "changes-nothing" | "impossible" | "unknown-entity" | "constraints" | "unsupported" | "changed" | "not-previewed" | "incomplete" | "cannot-check") | null;
+            stop?: ("already-fixed" | "already-there" | "not-there" | "changes-nothing" | "impossible" | "unknown-entity" | "constraints" | "unsupported" | "changed" | "not-previewed" | "incomplete" | "cannot-check" | "doubtful") | null;
             /**
              * Swaps
              * @default []
              */
             swaps?: components["schemas"]["SwapView"][];
+            /**
+             * @description Simulated on the wiki as it is now.
+             * @default null
+             */
+            outlook?: components["schemas"]["OutlookView"] | null;
             /**
              * Asks
              * @default []
@@ -772,7 +794,7 @@ export interface components {
              * State
              * @enum {string}
              */
-            state: "unsent" | "waiting" | "throttled" | "saved" | "stopped" | "failed" | "half_done" | "obsolete" | "cancelled" | "undone";
+            state: "unsent" | "waiting" | "throttled" | "saved" | "stopped" | "failed" | "half_done" | "dismissed" | "obsolete" | "cancelled" | "undone";
             /** Reason */
             reason: string | null;
             /** Detail */
@@ -802,6 +824,8 @@ export interface components {
             can_retry: boolean;
             /** Can Undo */
             can_undo: boolean;
+            /** Can Dismiss */
+            can_dismiss: boolean;
         };
         /** Site */
         Site: {
@@ -1031,6 +1055,12 @@ export interface components {
             described: components["schemas"]["DescribedView"][];
             /** Accepted Key */
             accepted_key: string | null;
+            /**
+             * Reopened
+             * @description The violation outlived the last accepted repair.
+             * @default false
+             */
+            reopened?: boolean;
             /** Rejected Keys */
             rejected_keys: string[];
             last_decision: components["schemas"]["DecisionView"] | null;
@@ -1419,7 +1449,7 @@ export interface components {
             deprecate?: boolean | null;
             /**
              * Reason
-             * @description For the deprecation.
+             * @description For the deprecation. There is no default.
              * @default null
              */
             reason?: string | null;
@@ -1489,6 +1519,26 @@ export interface components {
              * @default null
              */
             text?: string | null;
+        };
+        /** OutlookView */
+        OutlookView: {
+            /** Clears */
+            clears: boolean | null;
+            /** Breaks */
+            breaks: components["schemas"]["SideEffectView"][];
+            /** Mends */
+            mends: components["schemas"]["SideEffectView"][];
+            /** Deleted References */
+            deleted_references: number;
+            /** Value Incomplete */
+            value_incomplete: boolean;
+        };
+        /** SideEffectView */
+        SideEffectView: {
+            entity: components["schemas"]["TermView"];
+            property: components["schemas"]["TermView"];
+            /** Constraint Type */
+            constraint_type: string;
         };
         /** SnakView */
         SnakView: {
@@ -1566,7 +1616,7 @@ export interface components {
              * State
              * @enum {string}
              */
-            state: "unsent" | "waiting" | "throttled" | "saved" | "stopped" | "failed" | "half_done" | "obsolete" | "cancelled" | "undone";
+            state: "unsent" | "waiting" | "throttled" | "saved" | "stopped" | "failed" | "half_done" | "dismissed" | "obsolete" | "cancelled" | "undone";
             /** Reason */
             reason: string | null;
             /** Detail */
@@ -1789,19 +1839,6 @@ export interface components {
              */
             needs_input?: boolean;
         };
-        /** OutlookView */
-        OutlookView: {
-            /** Clears */
-            clears: boolean | null;
-            /** Breaks */
-            breaks: components["schemas"]["SideEffectView"][];
-            /** Mends */
-            mends: components["schemas"]["SideEffectView"][];
-            /** Deleted References */
-            deleted_references: number;
-            /** Value Incomplete */
-            value_incomplete: boolean;
-        };
         /** PageView */
         PageView: {
             location: components["schemas"]["TermView"];
@@ -1821,13 +1858,6 @@ export interface components {
         ShareArgument: {
             /** Share */
             share: number;
-        };
-        /** SideEffectView */
-        SideEffectView: {
-            entity: components["schemas"]["TermView"];
-            property: components["schemas"]["TermView"];
-            /** Constraint Type */
-            constraint_type: string;
         };
         /** AgreementRow */
         AgreementRow: {
@@ -1970,6 +2000,11 @@ export interface components {
              */
             description: string | null;
             offer: components["schemas"]["OfferView"];
+            /**
+             * Twin Ids
+             * @description Other cases that the same edit settles.
+             */
+            twin_ids: number[];
         };
         /** Match */
         Match: {
@@ -3253,6 +3288,59 @@ export interface operations {
         };
     };
     "post__api_edits_{edit_id}_undo": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                edit_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["EditChange"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["EditView"];
+                };
+            };
+            /** @description Not Found */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Conflict */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Unprocessable Content */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "post__api_edits_{edit_id}_dismiss": {
         parameters: {
             query?: never;
             header?: never;

@@ -4,6 +4,7 @@ import { computed, ref, shallowRef } from 'vue';
 
 import { messageOf } from '../api/client';
 import { t } from '../i18n';
+import { useUnresolvedLookups } from '../review/lookups';
 import { edits, type Choices, type Edit, type EditAction } from './api';
 import EditPreview from './EditPreview.vue';
 import EditProgress from './EditProgress.vue';
@@ -15,6 +16,7 @@ const isReviewing = ref(false);
 const isReady = ref(false);
 const choices = shallowRef<Choices>();
 const error = ref('');
+const isUnresolved = useUnresolvedLookups();
 
 const needsLook = computed(() => {
   const { state, reason } = props.edit;
@@ -23,7 +25,7 @@ const needsLook = computed(() => {
 const confirmation = computed(() => ({
   label: t(props.edit.can_send ? 'edit-send' : 'edit-keep-for-export'),
   actionType: 'progressive' as const,
-  disabled: !isReady.value || isBusy.value,
+  disabled: !isReady.value || isBusy.value || isUnresolved.value,
 }));
 
 async function act(action: EditAction, chosen?: Choices) {
@@ -48,6 +50,7 @@ function review() {
       <CdxButton v-else-if="edit.can_send" :disabled="isBusy" @click="act('retry')">{{ t('retry') }}</CdxButton>
     </template>
     <CdxButton v-if="edit.can_undo" :disabled="isBusy" @click="act('undo')">{{ t('edit-undo') }}</CdxButton>
+    <CdxButton v-if="edit.can_dismiss" :disabled="isBusy" @click="act('dismiss')">{{ t('edits-dismiss') }}</CdxButton>
     <CdxMessage v-if="error" type="error" inline>{{ error }}</CdxMessage>
     <CdxDialog
       v-if="isReviewing"

@@ -2,9 +2,10 @@
 import { CdxCheckbox, CdxField, CdxMessage, CdxProgressBar, CdxRadio, CdxSelect, CdxTextInput } from '@wikimedia/codex';
 import { computed, reactive, ref, shallowRef, useId, watch } from 'vue';
 
-import { messageOf, type Api, type Term } from '../api/client';
+import { ApiError, messageOf, type Api, type Term } from '../api/client';
 import { t } from '../i18n';
 import EntityLookup from '../review/EntityLookup.vue';
+import OutlookList from '../review/OutlookList.vue';
 import { edits, type Choices } from './api';
 import SwapDetails from './SwapDetails.vue';
 
@@ -30,11 +31,15 @@ const form = reactive({
 const address = ref(earlier?.source_url ?? '');
 const preview = shallowRef<Api['PreviewView']>();
 const error = ref('');
+const isRefused = ref(false);
 const groupName = useId();
 
 const isAddressBad = computed(() => !/^(https?:\/\/[^\s<>"]{1,490})?$/.test(address.value.trim()));
 const choices = computed<Choices>(() => ({ ...form, source_url: (!isAddressBad.value && address.value.trim()) || null }));
 const deprecation = computed(() => preview.value?.swaps?.find(({ fate }) => fate === 'deprecate'));
+// The statements and the form below tell of references and incomplete values.
+const outlook = computed(() => preview.value?.outlook && { ...preview.value.outlook, deleted_references: 0, value_incomplete: false });
+const isDoubtful = computed(() => outlook.value?.clears === false || Boolean(outlook.value?.breaks.length));
 const asks = (need: NonNullable<Api['PreviewView']['asks']>[number]) => preview.value?.asks?.includes(need);
 const reasons = computed(() => (preview.value?.reasons ?? []).map(({ id, text }) => ({ value: id ?? '', label: text })));
 const precisions = computed(() =>
@@ -64,14 +69,14 @@ watch(
     emit('ready', false);
     const timer = setTimeout(
       async () => {
-        const [shown, problem] = await load(chosen).then(
-          (view) => [view, ''] as const,
-          (failure) => [undefined, messageOf(failure)] as const,
+        const [shown, problem, refused] = await load(chosen).then(
+          (view) => [view, '', false] as const,
+          (failure) => [undefined, messageOf(failure), failure instanceof ApiError && failure.refused] as const,
         );
         if (!isCurrent) return;
-        [preview.value, error.value] = [shown, problem];
+        [preview.value, error.value, isRefused.value] = [shown, problem, refused];
         model.value = { ...chosen, previewed: shown?.seal ?? null };
-        const isHopeless = shown?.stop && shown.stop !== 'already-fixed';
+        const isHopeless = refused || (shown?.stop && shown.stop !== 'already-fixed');
         emit('ready', !isAddressBad.value && !isHopeless && !shown?.needs?.length);
       },
       before ? TYPING_PAUSE_MS : 0,
@@ -87,9 +92,12 @@ watch(
 
 <template>
   <div v-if="preview?.destination !== 'nowhere'" class="edit-preview stack">
-    <CdxMessage v-if="error" type="warning" inline>{{ t('edit-preview-failed', error) }}</CdxMessage>
+    <CdxMessage v-if="isRefused" type="error" inline>{{ error }}</CdxMessage>
+    <CdxMessage v-else-if="error" type="warning" inline>{{ t('edit-preview-failed', error) }}</CdxMessage>
     <CdxProgressBar v-else-if="!preview" inline :aria-label="t('loading')" />
     <CdxMessage v-else-if="preview.stop" type="warning" inline>{{ t(`edit-why-${preview.stop}`) }}</CdxMessage>
+    <CdxMessage v-if="outlook && isDoubtful" type="warning"><OutlookList :outlook /></CdxMessage>
+    <OutlookList v-else-if="outlook" :outlook />
     <SwapDetails v-for="(swap, index) in preview?.swaps" :key="index" :swap />
 
     <CdxField v-if="preview?.can_deprecate" is-fieldset>
@@ -111,6 +119,7 @@ watch(
       <CdxSelect
         :selected="form.reason ?? deprecation.reason?.value?.id ?? null"
         :menu-items="reasons"
+        :default-label="t('edit-choose')"
         :aria-label="t('edit-reason')"
         @update:selected="form.reason = $event"
       />
@@ -148,7 +157,7 @@ watch(
       />
     </CdxField>
 
-    <details v-if="error || (preview && !preview.stop)" :open="asks('source') || Boolean(earlier?.source_url)">
+    <details v-if="(error && !isRefused) || (preview && !preview.stop)" :open="asks('source') || Boolean(earlier?.source_url)">
       <summary>{{ t(asks('source') ? 'edit-source-needed' : 'edit-source') }}</summary>
       <CdxField :status="isAddressBad ? 'error' : 'default'" :messages="{ error: t('edit-source-bad-url') }">
         <template #label>{{ t('edit-source-url') }}</template>

@@ -14,7 +14,7 @@ defineProps<{ swap: Api['SwapView'] }>();
     <ul class="small">
       <li>{{ t(swap.fate === 'deprecate' ? 'edit-rank-deprecated' : 'edit-rank', t(`edit-rank-is-${swap.rank}`)) }}</li>
       <li v-if="swap.reason">{{ t('edit-reason-added') }} <SnakText :snak="swap.reason" /></li>
-      <li>
+      <li v-if="swap.qualifiers.length || !swap.reason">
         {{ swap.qualifiers.length ? t(`edit-qualifiers-${swap.fate}`, swap.qualifiers.length) : t('edit-no-qualifiers') }}
         <ul v-if="swap.qualifiers.length">
           <li v-for="(snak, index) in swap.qualifiers" :key="index"><SnakText :snak /></li>

@@ -5,7 +5,7 @@ import { client, unwrap, type Api } from '../api/client';
 export type Edit = Api['EditView'];
 export type Choices = Api['EditChoices'];
 export type Show = NonNullable<Api['EditsQuery']['show']>;
-export type EditAction = 'retry' | 'undo' | 'choices';
+export type EditAction = 'retry' | 'undo' | 'choices' | 'dismiss';
 
 const ofCase = (id: number) => ({ path: { violation_id: id } });
 const ofEdit = (id: number) => ({ path: { edit_id: id } });

@@ -6,7 +6,7 @@ import type { Case } from '../api/client';
 import RepairDiff from '../components/RepairDiff.vue';
 import RichMessage from '../components/RichMessage';
 import EditStatus from '../edits/EditStatus.vue';
-import { formatTime, t } from '../i18n';
+import { formatTime, isolate, t } from '../i18n';
 import MergeLink from './MergeLink.vue';
 
 const props = defineProps<{ shown: Case }>();
@@ -16,21 +16,22 @@ const noted = computed(() => [...props.shown.notes, ...(last.value?.note ? [last
 </script>
 
 <template>
-  <CdxMessage v-if="shown.claimed_by" type="warning">{{ t('review-claimed', shown.claimed_by) }}</CdxMessage>
+  <CdxMessage v-if="shown.claimed_by" type="warning">{{ t('review-claimed', isolate(shown.claimed_by)) }}</CdxMessage>
   <CdxMessage v-if="shown.status !== 'open'" :type="shown.status === 'accepted' ? 'success' : 'notice'">
     <p>
       <strong>{{ t(`review-${shown.status}`) }}</strong>
-      <span v-if="last">{{ ' ' + t('review-last-by', last.curator, formatTime(last.decided_at)) }}</span>
+      <span v-if="last">{{ ' ' + t('review-last-by', isolate(last.curator), isolate(formatTime(last.decided_at))) }}</span>
     </p>
     <p v-if="last?.duplicate_of?.id">
       <RichMessage message="review-duplicate-of" :args="[last.duplicate_of]" />{{ ' ' }}
       <MergeLink :shown="shown" :other="last.duplicate_of.id" />
     </p>
   </CdxMessage>
+  <CdxMessage v-else-if="shown.reopened" type="warning">{{ t('edits-reopened') }}</CdxMessage>
   <RepairDiff v-if="last?.own_repair && shown.triples[0]" :repair="last.own_repair" :subject="shown.triples[0].subject" />
-  <EditStatus v-if="shown.accepted_key && shown.wiki.kind !== 'recorded'" :key="shown.id" :violation-id="shown.id" />
+  <EditStatus v-if="(shown.accepted_key || shown.reopened) && shown.wiki.kind !== 'recorded'" :key="shown.id" :violation-id="shown.id" />
   <figure v-for="{ request_id, note, curator } in noted" :key="request_id">
-    <figcaption class="subtle small">{{ t('note-by', curator) }}</figcaption>
+    <figcaption class="subtle small">{{ t('note-by', isolate(curator)) }}</figcaption>
     <blockquote dir="auto">{{ note }}</blockquote>
   </figure>
 </template>

@@ -52,12 +52,13 @@ gather().catch((failure) => (error.value = messageOf(failure)));
     <div v-else class="stack">
       <CdxMessage v-if="group.left_out" inline>{{ t('group-left-out', group.left_out) }}</CdxMessage>
       <ul class="plain-list">
-        <li v-for="{ id, triple, description, offer } in rows" :key="id">
+        <li v-for="{ id, triple, description, offer, twin_ids: twins } in rows" :key="id">
           <CdxCheckbox v-model="chosen" :input-value="id" :disabled="states.get(id) !== 'plain'">
             <strong><TermLink :term="triple.subject" with-id /></strong>
             <template #description>
               <span v-if="description" class="line"><bdi>{{ description }}</bdi></span>
               <TermLink :term="triple.property" unlinked />{{ t('colon') }} <TermLink :term="triple.value" unlinked />
+              <span v-if="twins.length" class="line">{{ t('edits-twins', twins.length) }}</span>
             </template>
           </CdxCheckbox>
           <RepairDiff :repair="offer.repair" :subject="triple.subject" compact />

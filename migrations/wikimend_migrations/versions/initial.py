@@ -334,6 +334,16 @@ def upgrade() -> None:
     op.create_index(op.f("ix_edits_user_id_id"), "edits", ["user_id", "id"], unique=False)
     op.create_index(op.f("ix_edits_violation_id"), "edits", ["violation_id"], unique=False)
     op.create_table(
+        "fates",
+        sa.Column("decision_id", sa.Integer(), nullable=False),
+        sa.Column("revision_id", sa.BigInteger(), nullable=True),
+        sa.Column("on_subject", sa.Boolean(), nullable=False),
+        sa.Column("lapsed", sa.Boolean(), nullable=False),
+        sa.ForeignKeyConstraint(["decision_id"], ["decisions.id"], name=op.f("fk_fates_decision_id")),
+        sa.PrimaryKeyConstraint("decision_id", name=op.f("pk_fates")),
+        **_EXACT_TEXT,
+    )
+    op.create_table(
         "verdicts",
         sa.Column("decision_id", sa.Integer(), nullable=False),
         sa.Column("system", sa.String(length=64), nullable=False),

@@ -140,11 +140,11 @@ def chosen_repair(entry: Entry, offered_key: str | None, own_fix: OwnFix | None)
     raise DecisionRefusedError("That repair is not on offer for this case.")
 
 
-def refile(session: Session, violation_id: int, *, obsolete: bool = False) -> Entry:
-    """Within a `writing` transaction, bring a case's status and place up to date, or retire it."""
+def refile(session: Session, violation_id: int, *, obsolete: bool | None = None) -> Entry:
+    """Within a `writing` transaction, bring a case's status and place up to date, retire or revive it."""
     entry = load_entry(session, violation_id)
     violation = entry.violation
-    standing = assess(entry.scored, entry.history, obsolete=True) if obsolete else entry.standing
+    standing = entry.standing if obsolete is None else assess(entry.scored, entry.history, obsolete)
     tally = Tally(session, violation.wiki_id)
     tally.move(violation, entry.scored.constraint, standing)
     violation.position = standing.position(violation.repeats)

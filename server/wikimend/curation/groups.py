@@ -1,6 +1,7 @@
-"""Cases that share one fix, and so can be reviewed together. Each still gets a decision of its own."""
+"""Cases that share one fix, and so can be reviewed together. Each distinct repair is decided by itself."""
 
 from collections.abc import Callable
+from typing import NamedTuple
 
 from sqlalchemy import Select, func, select
 from sqlalchemy.orm import Session
@@ -14,6 +15,12 @@ MAX_GROUP_SIZE = 20
 _MAX_CANDIDATES = 100
 
 
+class Group(NamedTuple):
+    members: list[Entry]  # One for each distinct repair.
+    twin_ids: dict[int, list[int]]  # By member, the other cases that its very edit settles.
+    left_out: int  # To be looked at one by one.
+
+
 def count_alike(session: Session, entry: Entry, curator: str) -> int:
     """How many other open cases have this one's fix, counted no further than a group's size."""
     if entry.violation.fix_key is None:
@@ -24,27 +31,32 @@ def count_alike(session: Session, entry: Entry, curator: str) -> int:
 
 def claim_group(
     session: Session, entry: Entry, filters: Filters, curator: str, needs_input: Callable[[Entry], bool]
-) -> tuple[list[Entry], int]:
-    """This case and its like in a queue, and how many were left out to be looked at one by one."""
+) -> Group:
+    """This case and its like in a queue."""
     if entry.violation.fix_key is None:
-        return [], 0
+        return Group([], {}, 0)
     open_only = filters.model_copy(update={"status": "open"})
     ids = session.scalars(_alike(session, entry, open_only, curator).limit(_MAX_CANDIDATES)).all()
-    members: list[Entry] = []
+    twins: dict[int, list[int]] = {}
+    member_ids: dict[str, int] = {}  # By repair key.
     touched: set[tuple[str, str]] = set()
     left_out = 0
     for each in [entry, *load_entries(session, ids)]:
-        if len(members) == MAX_GROUP_SIZE:
-            break
+        key = each.standing.best.repair_key if each.standing.best else ""
+        if key in member_ids and _is_plain(each):
+            twins[member_ids[key]].append(each.violation.id)
+            continue
+        if len(twins) == MAX_GROUP_SIZE:
+            continue
         # Two cases may be sides of one clash, where doing both repairs would remove both values.
         statements = {triple[:2] for triple in each.scored.triples}
         if _is_plain(each) and touched.isdisjoint(statements) and not needs_input(each):
-            members.append(each)
+            member_ids[key], twins[each.violation.id] = each.violation.id, []
             touched |= statements
         else:
             left_out += 1
-    held = hold(session, curator, [each.violation.id for each in members])
-    return load_entries(session, held), left_out
+    held = hold(session, curator, list(twins))
+    return Group(load_entries(session, held), twins, left_out)
 
 
 def _alike(session: Session, entry: Entry, filters: Filters, curator: str) -> Select[int, int]:

@@ -9,7 +9,7 @@ from msgspec import msgpack
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from wikimend.db.schema import DecisionRow, VerdictRow
+from wikimend.db.schema import DecisionRow, FateRow, VerdictRow
 from wikimend.repairs.repair import Repair
 
 # Verdicts on the case itself. Each is also the status that it gives, and its outcome for the suggestions.
@@ -27,6 +27,7 @@ REPAIRING = ("accept", "own_fix")
 class History:
     decisions: list[DecisionRow] = field(default_factory=list)  # Oldest first.
     rejections: list[tuple[int, str]] = field(default_factory=list)  # Decision id and repair key.
+    fates: dict[int, FateRow] = field(default_factory=dict)  # By decision id.
 
     @property
     def standing(self) -> list[DecisionRow]:
@@ -36,7 +37,18 @@ class History:
 
     @property
     def accepted_key(self) -> str | None:
-        return next((each.repair_key for each in self.standing if each.action in REPAIRING), None)
+        return self._accepted.repair_key if self._accepted else None
+
+    @property
+    def fate(self) -> FateRow | None:
+        """That of the accepted repair."""
+        return self.fates.get(self._accepted.id) if self._accepted else None
+
+    @property
+    def is_reopened(self) -> bool:
+        """The violation outlived the last repair, and nothing has been decided since."""
+        decided = [each for each in self.standing if each.action not in ("skip", "unsure")]
+        return bool(decided) and self._has_lapsed(decided[-1])
 
     @property
     def ruling(self) -> Ruling | None:
@@ -54,8 +66,22 @@ class History:
 
     @property
     def rejected_keys(self) -> set[str]:
-        standing = {decision.id for decision in self.standing}
-        return {key for decision_id, key in self.rejections if decision_id in standing}
+        """Not to be offered again: what was rejected, and what was saved in vain."""
+        standing = {decision.id: decision for decision in self.standing}
+        in_vain = {
+            decision.repair_key
+            for decision in standing.values()
+            if decision.repair_key and self._has_lapsed(decision) and self.fates[decision.id].revision_id
+        }
+        return in_vain | {key for decision_id, key in self.rejections if decision_id in standing}
+
+    @property
+    def _accepted(self) -> DecisionRow | None:
+        repairs = (each for each in self.standing if each.action in REPAIRING)
+        return next((each for each in repairs if not self._has_lapsed(each)), None)
+
+    def _has_lapsed(self, decision: DecisionRow) -> bool:
+        return decision.id in self.fates and self.fates[decision.id].lapsed
 
 
 def own_repair(decision: DecisionRow) -> Repair | None:
@@ -65,17 +91,21 @@ def own_repair(decision: DecisionRow) -> Repair | None:
 def load_histories(session: Session, violation_ids: Collection[int]) -> defaultdict[int, History]:
     histories: defaultdict[int, History] = defaultdict(History)
     rows = session.execute(
-        select(DecisionRow, VerdictRow.repair_key)
+        select(DecisionRow, VerdictRow.repair_key, FateRow)
+        .select_from(DecisionRow)
+        .outerjoin(FateRow)
         .outerjoin(
             VerdictRow, (VerdictRow.decision_id == DecisionRow.id) & (VerdictRow.outcome == "rejected")
         )
         .where(DecisionRow.violation_id.in_(violation_ids))
         .order_by(DecisionRow.id)
     )
-    for decision, rejected_key in rows:
+    for decision, rejected_key, fate in rows:
         history = histories[decision.violation_id]
         if decision not in history.decisions:
             history.decisions.append(decision)
+        if fate is not None:
+            history.fates[decision.id] = fate
         if rejected_key is not None:
             history.rejections.append((decision.id, rejected_key))
     return histories

@@ -28,6 +28,7 @@ from wikimend.db.schema import (
     CauseRow,
     DecisionRow,
     FacetRow,
+    FateRow,
     SnapshotRow,
     ViolationRow,
 )
@@ -247,6 +248,8 @@ class Intake:
         histories = load_histories(session, [row.id for row, _ in known])
         rows = []
         for old, arrival in known:
+            if (fate := histories[old.id].fate) and _comes_after(fate, arrival, old):
+                fate.lapsed = True
             standing = assess(arrival.scored, histories[old.id])
             tally.remove(old)
             row = self._file(tally, arrival, standing)
@@ -279,6 +282,19 @@ class Intake:
                 copy_to_class_queues(session, ViolationRow.id.in_(batch))
             self.totals.obsolete += len(rows)
             self.totals.outdated += len(found) - len(rows)
+
+
+def _comes_after(fate: FateRow, arrival: _Arrival, row: ViolationRow) -> bool:
+    """Whether the violation was found on revisions that already had the repair behind them."""
+    if fate.revision_id is None:
+        return True
+    if fate.on_subject:
+        return (arrival.finding.revision_id or 0) >= fate.revision_id
+    newest = arrival.vintage.newest_revision_id or 0
+    if arrival.vintage.live:
+        return newest > fate.revision_id
+    # A dump takes days to write, so the first one to reach past the edit may have its entity from before.
+    return newest > (row.source_revision_id or 0) >= fate.revision_id
 
 
 def _short(term: Term) -> str:

@@ -51,7 +51,7 @@ def assess(scored: ScoredCase, history: History, obsolete: bool = False) -> Stan
         status = "accepted"
     elif (ruling := history.ruling) and ruling != "unsure":
         status = ruling
-    elif rejected and not left:
+    elif rejected and not left and not history.is_reopened:
         status = "rejected"
     elif ruling:
         status = ruling

@@ -232,6 +232,18 @@ class DecisionRow(Base):
     seconds_taken: Mapped[float | None]
 
 
+class FateRow(Base):
+    """What became of an accepted repair, once its edit is over."""
+
+    __tablename__ = "fates"
+    __table_args__ = _EXACT_TEXT
+
+    decision_id: Mapped[int] = mapped_column(ForeignKey("decisions.id"), primary_key=True)
+    revision_id: Mapped[int | None] = mapped_column(BigInteger)  # Its last; none if no edit was needed.
+    on_subject: Mapped[bool]  # It edited only the violation's subject.
+    lapsed: Mapped[bool]  # The violation is there all the same, so the decision no longer closes the case.
+
+
 class VerdictRow(Base):
     """What a decision means for one suggestion of one system."""
 

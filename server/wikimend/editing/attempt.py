@@ -18,9 +18,9 @@ from wikimend.curation.decisions import DecisionRefusedError, DecisionRequest, d
 from wikimend.curation.wikis import writing
 from wikimend.db.edits import EditRow
 from wikimend.db.schema import DecisionRow, WikiRow
-from wikimend.editing import records
+from wikimend.editing import aftermath, records
 from wikimend.editing.planning import Stop, ids_to_read
-from wikimend.editing.rechecking import checked_draft
+from wikimend.editing.rechecking import checked_draft, leaves_violation
 from wikimend.editing.records import State, Step
 from wikimend.editing.summaries import batch_id, summary
 from wikimend.editing.wikis import Editing, check_all_was_read
@@ -84,7 +84,11 @@ class Attempt:
             check_all_was_read(knowledge)
             if planned.stop:
                 raise StoppedError(planned.stop)
-            self.steps = [Step(patch, twin_ids=_twin_ids(knowledge, patch)) for patch in planned.patches]
+            is_in_vain = leaves_violation(planned, self._finding)
+            self.steps = [
+                Step(patch, twin_ids=_twin_ids(knowledge, patch), leaves_violation=is_in_vain)
+                for patch in planned.patches
+            ]
             step = self.steps[0]
         if not step.doubtful_until:
             step.author = author
@@ -111,9 +115,14 @@ class Attempt:
         def mark_undone(session: Session) -> None:
             session.execute(update(EditRow).filter_by(id=self.edit.undoes_id).values(state="undone"))
 
-        self._release("saved", alongside=mark_undone if self.edit.undoes_id else None)
+        def settle_cases(session: Session) -> None:
+            aftermath.record_fate(session, self.edit, self.steps)
+            aftermath.retire_twins(session, self.edit, self.steps)
+
+        self._release("saved", alongside=mark_undone if self.edit.undoes_id else settle_cases)
         if self.edit.undoes_id:
             self._take_decision_back()
+            aftermath.reopen_after_undo(self._editing, self.wiki, self.steps)
 
     def postpone(self, detail: str, seconds: float | None = None) -> None:
         """The curator's other edits wait as long, since what holds up one holds up all."""
@@ -139,6 +148,7 @@ class Attempt:
             state = "half_done"
 
         def retire(session: Session) -> None:
+            aftermath.record_fate(session, self.edit, ())
             refile(session, self.edit.violation_id, obsolete=True)
 
         self._release(state, reason, detail, alongside=retire if state == "obsolete" else None)

@@ -11,7 +11,7 @@ class EditChoices(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", str_strip_whitespace=True)
 
     deprecate: bool | None = Field(default=None, description="By default, a statement with references is.")
-    reason: ItemId | None = Field(default=None, description="For the deprecation.")
+    reason: ItemId | None = Field(default=None, description="For the deprecation. There is no default.")
     source_url: str | None = Field(default=None, max_length=500, pattern=r'^https?://[^\s<>"\p{C}]+$')
     stated_in: ItemId | None = None
     unit: str | None = Field(default=None, pattern=r"^(1|Q[1-9][0-9]{0,9})$", description="1 means none.")

@@ -14,6 +14,7 @@ from wikimend.curation.decisions import Decided, DecisionRefusedError
 from wikimend.curation.wikis import writing
 from wikimend.db.edits import EditRow
 from wikimend.db.schema import WikiRow
+from wikimend.editing.aftermath import record_fate
 from wikimend.editing.choices import EditChoices
 from wikimend.editing.records import NEEDING_ATTENTION, PENDING, Step, load_finding, packed, steps_of
 from wikimend.editing.sensitivity import needs_source
@@ -43,6 +44,8 @@ def filing(
         elif decided.repair is not None and wiki.kind != "recorded":
             chosen = choices or EditChoices()
             _vet(session, editing, decided.decision.snapshot_digest, decided.repair, chosen)
+            if choices is None:
+                _refuse_if_doubtful(decided)
             edit = EditRow(
                 wiki_id=wiki.id,
                 violation_id=decided.decision.violation_id,
@@ -107,6 +110,19 @@ def can_retry(edit: EditRow, undo: EditRow | None) -> bool:
 
 def can_undo(edit: EditRow, undo: EditRow | None) -> bool:
     return edit.state in ("saved", "half_done") and not (undo and undo.state in PENDING)
+
+
+def can_dismiss(edit: EditRow, undo: EditRow | None) -> bool:
+    return edit.state == "half_done" and (undo is None or undo.state == "stopped")
+
+
+def dismiss(session: Session, edit: EditRow) -> None:
+    """Leave a half-done edit as it is. A scan that still finds the violation reopens its case."""
+    with writing(session, edit.wiki_id):
+        if not can_dismiss(edit, undo_of(session, edit)):
+            raise DecisionRefusedError("Only an edit that is half done can be dismissed.")
+        edit.state, edit.reason, edit.detail = "dismissed", None, ""
+        record_fate(session, edit, steps_of(edit))
 
 
 def retry(session: Session, editing: Editing, user: User, edit: EditRow, choices: EditChoices | None) -> None:
@@ -186,6 +202,16 @@ def _vet(session: Session, editing: Editing, snapshot: str, repair: Repair, choi
             "This says something sensitive about a person who may be living, so it needs a source. "
             "Your decision was not recorded."
         )
+
+
+def _refuse_if_doubtful(decided: Decided) -> None:
+    """As far as the queue knows. The sender simulates every repair again, whatever comes with it."""
+    for offer in decided.entry.scored.offers:
+        if offer.suggestion.repair == decided.repair and offer.outlook and offer.outlook.is_doubtful:
+            raise DecisionRefusedError(
+                "This repair leaves the violation or breaks another constraint, so preview it first. "
+                "Your decision was not recorded."
+            )
 
 
 def _queue(edit: EditRow, delay_seconds: float) -> None:

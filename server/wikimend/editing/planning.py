@@ -8,9 +8,11 @@ from msgspec.structs import replace
 
 from wikimend.curation.snapshots import digest
 from wikimend.editing.choices import EditChoices
+from wikimend.editing.reasons import is_less_precise
 from wikimend.editing.sensitivity import needs_source, needs_source_now
 from wikimend.repairs.edit_plan import Addition, Choices, EditPlan, Refusal, ids_in, plan_repair, swap_of
 from wikimend.repairs.finding import Finding
+from wikimend.repairs.outlook import Outlook
 from wikimend.repairs.projection import snak_term
 from wikimend.repairs.repair import Repair
 from wikimend.repairs.terms import id_of
@@ -23,7 +25,7 @@ from wikimend.wikibase.patches import Patch, Swap, content_of
 Need: TypeAlias = Literal["source", "stated_in", "reason", "unit", "date", "degrees"]
 Stop: TypeAlias = Literal[
     "already-fixed", "already-there", "not-there", "changes-nothing", "impossible", "unknown-entity",
-    "constraints", "unsupported", "changed", "not-previewed", "incomplete", "cannot-check",
+    "constraints", "unsupported", "changed", "not-previewed", "incomplete", "cannot-check", "doubtful",
 ]  # fmt: skip
 
 _MILLENNIUM = 6
@@ -35,6 +37,8 @@ class Draft(Struct, frozen=True):
     asks: tuple[Need, ...] = ()  # What this edit requires of the curator.
     needs: tuple[Need, ...] = ()  # Those of `asks` that are still open.
     can_deprecate: bool = False
+    plan: EditPlan | None = None
+    outlook: Outlook | None = None  # Once the plan has been simulated.
 
     @property
     def swaps(self) -> list[Swap]:
@@ -42,8 +46,11 @@ class Draft(Struct, frozen=True):
 
     @property
     def seal(self) -> str:
-        """Equal for equal edits of equal statements, whatever else on the entities has changed."""
+        """Equal for equal edits of equal statements with equal warnings, whatever else has changed."""
+        outlook = self.outlook or Outlook(clears=None)
         return digest(
+            outlook.clears is False,
+            sorted((each.entity, each.constraint.id) for each in outlook.breaks),
             [
                 (
                     patch.entity_id,
@@ -53,15 +60,21 @@ class Draft(Struct, frozen=True):
                 )
                 for patch in self.patches
                 for swap in patch.swaps
-            ]
+            ],
         )
+
+    @property
+    def is_sound(self) -> bool:
+        """Whether the simulation showed that it clears the violation and breaks nothing."""
+        return self.outlook is not None and self.outlook.clears is True and not self.outlook.breaks
 
     @property
     def is_plain(self) -> bool:
         """Whether the repair's triples say all there is to say, so that it needs no preview."""
         old = [swap.before for swap in self.swaps if swap.before]
         return (
-            not (self.stop or self.asks)
+            self.is_sound
+            and not (self.stop or self.asks)
             and len(old) <= 1
             and not any(each.references or each.qualifiers or each.rank != "normal" for each in old)
         )
@@ -74,7 +87,9 @@ class Draft(Struct, frozen=True):
             return "changed"
         if self.needs:
             return "incomplete"
-        return None if choices.previewed or self.is_plain else "not-previewed"
+        if choices.previewed or self.is_plain:
+            return None
+        return "not-previewed" if self.is_sound else "doubtful"
 
 
 def ids_to_read(finding: Finding, repair: Repair, choices: EditChoices, settings: Settings) -> set[str]:
@@ -83,7 +98,7 @@ def ids_to_read(finding: Finding, repair: Repair, choices: EditChoices, settings
         id_of(term) for subject, predicate, _ in finding.case.triples for term in (subject, predicate)
     ]
     chosen = [choices.reason, choices.stated_in, None if choices.unit == values.NO_UNIT else choices.unit]
-    reasons = [edits.reason_property, *edits.reasons] if repair.delete else []
+    reasons = [edits.reason_property, *edits.all_reasons] if repair.delete else []
     return ids_in(repair).union(filter(None, [*case_ids, *chosen, *reasons]))
 
 
@@ -91,7 +106,7 @@ def draft(
     knowledge: KnowledgeBase, finding: Finding, repair: Repair, choices: EditChoices, settings: Settings
 ) -> Draft:
     entities = knowledge.entities(ids_to_read(finding, repair, choices, settings))
-    if stop := _objection(finding, repair, entities, settings):
+    if stop := what_became_of(finding, entities) or _refusal(repair, entities, settings):
         return Draft(stop=stop)
     bare = plan_repair(repair, entities, finding.statement_ids)
     if isinstance(bare, Refusal):
@@ -110,9 +125,14 @@ def draft(
     )
     is_referenced = any(each.references for each in doomed)
     deprecate = can_deprecate and (is_referenced if choices.deprecate is None else choices.deprecate)
-    reason_id, reason_property = choices.reason or settings.edits.reasons[0], settings.edits.reason_property
+    reason = None
     if deprecate:
-        asks["reason"] = _exists(reason_id, entities) and _exists(reason_property, entities)
+        edits, reason_id = settings.edits, choices.reason
+        if reason_id is None and is_less_precise(knowledge, finding, bare, edits):
+            reason_id = edits.less_precise
+        if reason_id and _exists(reason_id, entities) and _exists(edits.reason_property, entities):
+            reason = entity_snak(edits.reason_property, reason_id)
+        asks["reason"] = reason is not None
 
     value = None
     if bare.value_incomplete:
@@ -121,17 +141,16 @@ def draft(
         )
         asks[need] = value is not None
 
-    decided = Choices(deprecate, entity_snak(reason_property, reason_id), _source(choices, settings), value)
+    decided = Choices(deprecate, reason, _source(choices, settings), value)
     plan = plan_repair(repair, entities, finding.statement_ids, decided)
     if isinstance(plan, Refusal):
         return Draft(stop=plan.value)
     needs = tuple(need for need, is_answered in asks.items() if not is_answered)
-    return Draft(_patches(plan, entities), None, tuple(asks), needs, can_deprecate)
+    return Draft(_patches(plan, entities), None, tuple(asks), needs, can_deprecate, plan)
 
 
-def _objection(
-    finding: Finding, repair: Repair, entities: Mapping[str, Entity | Absent], settings: Settings
-) -> Stop | None:
+def what_became_of(finding: Finding, entities: Mapping[str, Entity | Absent]) -> Stop | None:
+    """`None` while the violating statements stand as they were found."""
     for (subject, predicate, value), statement_id in zip(
         finding.case.triples, finding.statement_ids, strict=True
     ):
@@ -147,6 +166,10 @@ def _objection(
             or snak_term(statement.mainsnak, statement_id, datatype) != value
         ):
             return "already-fixed"
+    return None
+
+
+def _refusal(repair: Repair, entities: Mapping[str, Entity | Absent], settings: Settings) -> Stop | None:
     for subject, predicate, _ in filter(None, (repair.add, repair.delete)):
         subject_id = id_of(subject) or ""
         if id_of(predicate) == settings.constraints.properties["constraint"]:

@@ -7,10 +7,12 @@ from sqlalchemy.orm import Session
 from wikimend.curation.decisions import load_entry
 from wikimend.db.schema import WikiRow
 from wikimend.editing.choices import EditChoices
-from wikimend.editing.planning import Draft, draft, ids_to_read
+from wikimend.editing.planning import Draft, ids_to_read
+from wikimend.editing.rechecking import simulated_draft
 from wikimend.editing.records import load_finding
 from wikimend.editing.wikis import Editing, check_all_was_read
 from wikimend.repairs.repair import Repair
+from wikimend.repairs.terms import id_of
 from wikimend.wikibase.entities import Entity
 from wikimend.wikibase.ids import entity_id_of_iri, is_entity_id
 from wikimend.wikibase.live import LiveKnowledgeBase
@@ -34,7 +36,7 @@ def preview(
         return Preview(wiki, None, {})
     finding = load_finding(session, violation.snapshot_digest)
     with editing.knowledge(wiki) as knowledge:
-        planned = draft(knowledge, finding, repair, choices, editing.settings)
+        planned = simulated_draft(knowledge, finding, repair, choices, editing.settings)
         check_all_was_read(knowledge)
         ids = ids_to_read(finding, repair, choices, editing.settings) | _ids_in(planned)
         if isinstance(knowledge, LiveKnowledgeBase):
@@ -54,4 +56,7 @@ def _ids_in(planned: Draft) -> set[str]:
             ids |= {snak.property, snak.entity_id or ""}
             if isinstance(snak.datavalue, QuantityValue):
                 ids.add(entity_id_of_iri(snak.datavalue.value.unit))
+    if outlook := planned.outlook:
+        for effect in (*outlook.breaks, *outlook.mends):
+            ids |= {id_of(effect.entity) or "", id_of(effect.constraint.predicate) or ""}
     return set(filter(is_entity_id, ids))

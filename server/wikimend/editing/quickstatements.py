@@ -31,6 +31,7 @@ _LOOK_AGAIN = "Look at it under “My edits”."
 _STOPS: dict[Stop, str] = {
     "changed": f"A statement has changed since it was previewed. {_LOOK_AGAIN}",
     "not-previewed": f"It affects references, qualifiers or a rank, and was not previewed. {_LOOK_AGAIN}",
+    "doubtful": f"It may not clear the violation, or it breaks another constraint. {_LOOK_AGAIN}",
     "incomplete": f"It lacks a source, a reason, a unit or a precision. {_LOOK_AGAIN}",
     "already-there": "The value to add is already there.",
     "not-there": "The statement to remove is not there.",

@@ -23,6 +23,7 @@ State: TypeAlias = Literal[
     "stopped",  # It would not be what the curator saw, or lacks something from them.
     "failed",
     "half_done",  # The first of two entities was edited, and the second could not be.
+    "dismissed",  # Half done, and its curator has seen to the rest.
     "obsolete",
     "cancelled",
     "undone",
@@ -41,6 +42,7 @@ class Step(Struct):
     doubtful_until: float = 0
     revision_id: int | None = None
     twin_ids: tuple[str, ...] = ()  # Statements that already had one of its values.
+    leaves_violation: bool = False  # As simulated on the revision that it builds on.
     undoes_revision_id: int | None = None
 
 

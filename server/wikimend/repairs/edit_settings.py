@@ -17,9 +17,13 @@ class EditSettings(BaseModel):
     )
     reason_property: str = Field(default="P2241", description="The qualifier that explains a deprecation.")
     reasons: tuple[str, ...] = Field(
-        default=("Q41755623", "Q28091153", "Q25895909"),
+        default=("Q41755623", "Q28091153", "Q25895909", "Q21441764"),
         min_length=1,
-        description="The reasons for a deprecation that are on offer. The first is the default.",
+        description="The reasons for a deprecation that are on offer, besides `less_precise`.",
+    )
+    less_precise: str = Field(default="Q42727519", description="The reason for a true but imprecise value.")
+    broader: tuple[str, ...] = Field(
+        default=("P131", "P17", "P279"), description="These lead from an item to a less precise one."
     )
     reference_url: str = Field(default="P854", description="The property for a source's address.")
     stated_in: str = Field(default="P248", description="The property for a source that is an item.")
@@ -32,3 +36,7 @@ class EditSettings(BaseModel):
     people: tuple[str, ...] = Field(default=("Q5", "Q215627"), description="The classes of people.")
     birth_date: str = Field(default="P569", description="The property for a date of birth.")
     death_date: str = Field(default="P570", description="The property for a date of death.")
+
+    @property
+    def all_reasons(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys((*self.reasons, self.less_precise)))

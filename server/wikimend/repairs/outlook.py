@@ -19,3 +19,7 @@ class Outlook(Struct, frozen=True, omit_defaults=True):
     mends: tuple[SideEffect, ...] = ()
     deleted_references: int = 0  # References on the statements that the repair deletes.
     value_incomplete: bool = False  # The added value needs a unit or precision, which we do not guess.
+
+    @property
+    def is_doubtful(self) -> bool:
+        return self.clears is False or bool(self.breaks)

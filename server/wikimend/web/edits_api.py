@@ -159,6 +159,16 @@ def undo_edit(edit_id: int, json: EditChange) -> EditView:
     return edit_view(edit)
 
 
+@routes.post(f"{_EDIT}/dismiss")
+@allow("curator")
+@spec.validate(resp=Response(HTTP_200=EditView, HTTP_404=Problem, HTTP_409=Problem))
+def dismiss_edit(edit_id: int, json: EditChange) -> EditView:
+    """Leave a half-done edit as it is, so that it no longer needs its curator."""
+    edit = own_edit(edit_id)
+    outbox.dismiss(session(), edit)
+    return edit_view(edit)
+
+
 def own_edit(edit_id: int) -> EditRow:
     edit = session().get(EditRow, edit_id)
     if edit is None or edit.user_id != current_user().id or edit.undoes_id:

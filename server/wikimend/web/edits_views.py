@@ -16,10 +16,12 @@ from wikimend.editing.planning import Need, Stop
 from wikimend.editing.preview import Preview
 from wikimend.editing.records import State, choices_of, repair_of, steps_of
 from wikimend.editing.wikis import Editing
+from wikimend.repairs.outlook import Outlook
 from wikimend.repairs.projection import snak_term
 from wikimend.repairs.terms import Term, entity_term, predicate_term
 from wikimend.web.naming import Namer
-from wikimend.web.schemas import RepairView, RevisionView, TermView, WikiView
+from wikimend.web.presenting import outlook_view
+from wikimend.web.schemas import OutlookView, RepairView, RevisionView, TermView, WikiView
 from wikimend.wikibase import values
 from wikimend.wikibase.entities import Rank, Snak
 from wikimend.wikibase.ids import entity_id_of_iri
@@ -49,6 +51,7 @@ class PreviewView(BaseModel):
     destination: Literal["wiki", "practice", "export", "nowhere"]
     stop: Stop | None = Field(default=None, description="Why there is no edit.")
     swaps: list[SwapView] = []
+    outlook: OutlookView | None = Field(default=None, description="Simulated on the wiki as it is now.")
     asks: list[Need] = []
     needs: list[Need] = Field(default=[], description="Those of `asks` that are still open.")
     can_deprecate: bool = False
@@ -77,6 +80,7 @@ class EditView(ProgressView):
     can_send: bool = Field(description="Whether editing is set up for the caller on this wiki.")
     can_retry: bool
     can_undo: bool
+    can_dismiss: bool
 
 
 def preview_view(session: Session, editing: Editing, user: User | None, shown: Preview) -> PreviewView:
@@ -89,11 +93,14 @@ def preview_view(session: Session, editing: Editing, user: User | None, shown: P
         destination="practice" if shown.wiki.kind == "practice" else "wiki" if is_sent else "export",
         stop=planned.stop,
         swaps=[names.swap(patch.entity_id, swap) for patch in planned.patches for swap in patch.swaps],
+        outlook=names.outlook(planned.outlook) if planned.outlook else None,
         asks=list(planned.asks),
         needs=list(planned.needs),
         can_deprecate=planned.can_deprecate,
         reasons=[
-            names.term(entity_term(each)) for each in editing.settings.edits.reasons if each in shown.labels
+            names.term(entity_term(each))
+            for each in editing.settings.edits.all_reasons
+            if each in shown.labels
         ],
         is_plain=planned.is_plain,
         seal=None if planned.stop or planned.needs else planned.seal,
@@ -119,6 +126,7 @@ def edit_views(session: Session, editing: Editing, user: User, edits: Sequence[E
                 is_own=is_own,
                 can_send=outbox.can_send(session, editing, user, wiki),
                 can_retry=is_own and outbox.can_retry(edit, undo),
+                can_dismiss=is_own and outbox.can_dismiss(edit, undo),
                 can_undo=is_own and outbox.can_undo(edit, undo),
             )
         )
@@ -143,7 +151,15 @@ class _Names:
         self._labels = labels
 
     def term(self, term: Term) -> TermView:
-        view = self._namer.term(term)
+        return self._labelled(self._namer.term(term))
+
+    def outlook(self, outlook: Outlook) -> OutlookView:
+        view = outlook_view(outlook, self._namer)
+        for effect in (*view.breaks, *view.mends):
+            effect.entity, effect.property = self._labelled(effect.entity), self._labelled(effect.property)
+        return view
+
+    def _labelled(self, view: TermView) -> TermView:
         if view.id and (label := preferred(self._labels.get(view.id, {}), self._namer.language)):
             view.language, view.text = label
         return view

@@ -10,7 +10,7 @@ from sqlalchemy.orm import Session
 
 from wikimend.curation.claims import rival
 from wikimend.curation.decisions import load_entry
-from wikimend.curation.groups import count_alike
+from wikimend.curation.groups import Group, count_alike
 from wikimend.curation.history import own_repair
 from wikimend.curation.labels import preferred
 from wikimend.curation.mentions import repair_terms, scored_terms
@@ -82,6 +82,7 @@ def case_view(session: Session, violation_id: int, curator: str) -> schemas.Case
         ],
         described=list(_described(case, scored, namer)),
         accepted_key=entry.history.accepted_key,
+        reopened=entry.history.is_reopened,
         rejected_keys=sorted(entry.history.rejected_keys),
         last_decision=_decision(last, namer) if last else None,
         notes=[_decision(each, namer) for each in standing if each.note and each is not last],
@@ -92,8 +93,8 @@ def case_view(session: Session, violation_id: int, curator: str) -> schemas.Case
     )
 
 
-def group_members(session: Session, entries: Sequence[Entry], curator: str) -> Iterator[schemas.GroupMember]:
-    for entry in entries:
+def group_members(session: Session, group: Group, curator: str) -> Iterator[schemas.GroupMember]:
+    for entry in group.members:
         namer = Namer(session, session.get_one(WikiRow, entry.violation.wiki_id), scored_terms(entry.scored))
         stored = session.get(SnapshotRow, entry.violation.snapshot_digest)
         if stored and entry.standing.best:
@@ -103,6 +104,7 @@ def group_members(session: Session, entries: Sequence[Entry], curator: str) -> I
                 snapshot=stored.digest,
                 description=_description(item, namer),
                 offer=offer_view(entry.standing.best, namer),
+                twin_ids=group.twin_ids[entry.violation.id],
             )
 
 
@@ -193,7 +195,7 @@ def offer_view(offer: Offer, namer: Namer) -> schemas.OfferView:
         **_brief(offer, namer),
         repair_key=offer.repair_key,
         evidence=[_evidence(evidence, namer) for evidence in offer.suggestion.evidence],
-        outlook=_outlook(offer.outlook, namer) if offer.outlook else None,
+        outlook=outlook_view(offer.outlook, namer) if offer.outlook else None,
     )
 
 
@@ -201,7 +203,8 @@ def needs_input(case: Case, offer: Offer, wiki_kind: str) -> bool:
     """As far as the queue knows. The edit's preview, which reads the wiki, may find more."""
     if wiki_kind == "recorded":
         return False
-    if offer.outlook and (offer.outlook.deleted_references or offer.outlook.value_incomplete):
+    outlook = offer.outlook
+    if outlook and (outlook.is_doubtful or outlook.deleted_references or outlook.value_incomplete):
         return True
     return needs_source(case, offer.suggestion.repair, current_settings())
 
@@ -230,7 +233,7 @@ def _evidence(evidence: Evidence, namer: Namer) -> schemas.EvidenceView:
     )
 
 
-def _outlook(outlook: Outlook, namer: Namer) -> schemas.OutlookView:
+def outlook_view(outlook: Outlook, namer: Namer) -> schemas.OutlookView:
     def view(effect: SideEffect) -> schemas.SideEffectView:
         return schemas.SideEffectView(
             entity=namer.term(effect.entity),

@@ -81,10 +81,10 @@ def hold_cases(json: HoldRequest) -> schemas.Held:
 @allow("curator")
 @spec.validate(resp=Response(HTTP_200=schemas.Group, HTTP_404=schemas.Problem))
 def group(violation_id: int, query: Filters) -> schemas.Group:
-    """Claim up to 20 cases with this one's fix. Each is then decided by a request of its own."""
+    """Claim up to 20 distinct repairs like this case's. Each is then decided by a request of its own."""
     curator, entry = current_user().name, load_entry(session(), violation_id)
-    members, left_out = claim_group(session(), entry, query, curator, _needs_input)
-    return schemas.Group(members=list(group_members(session(), members, curator)), left_out=left_out)
+    found = claim_group(session(), entry, query, curator, _needs_input)
+    return schemas.Group(members=list(group_members(session(), found, curator)), left_out=found.left_out)
 
 
 @routes.get(f"{CASE}/entities")

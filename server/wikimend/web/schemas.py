@@ -170,6 +170,7 @@ class CaseView(Listed):
     answers: list[AnswerView]
     described: list[DescribedView]
     accepted_key: str | None
+    reopened: bool = Field(default=False, description="The violation outlived the last accepted repair.")
     rejected_keys: list[str]
     last_decision: DecisionView | None
     notes: list[DecisionView] = Field(description="Earlier standing decisions that have a note.")
@@ -226,6 +227,7 @@ class GroupMember(Listed):
     snapshot: str
     description: str | None = Field(description="Of the item.")
     offer: OfferView
+    twin_ids: list[int] = Field(description="Other cases that the same edit settles.")
 
 
 class Group(BaseModel):
