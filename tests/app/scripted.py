@@ -61,3 +61,6 @@ class ScriptedModel:
 
     def suggester(self, system):
         return SimpleNamespace(suggest=lambda cases: [self._systems[system](case) for case in cases])
+
+    def refuse_if_practice(self):
+        pass
