@@ -13,6 +13,10 @@ MAX_CELL_CHARACTERS = 4_000_000
 _HEADER_WITHIN_LINES = 20
 
 
+class NoHeaderError(WikimendError):
+    """No line near the top has the required columns."""
+
+
 def read_table(
     path: Path, required: Sequence[str], quoted: bool = True
 ) -> Iterator[tuple[int, dict[str, str]]]:
@@ -57,4 +61,4 @@ def _find_header(path: Path, lines: Iterator[str], required: Sequence[str]) -> t
             names = [name.strip().lower() for name in next(csv.reader([line], delimiter=separator), [])]
             if set(required) <= set(names):
                 return number, separator, names
-    raise WikimendError(f"{path} has no header with the columns {', '.join(map(repr, required))}.")
+    raise NoHeaderError(f"{path} has no header with the columns {', '.join(map(repr, required))}.")

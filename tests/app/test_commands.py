@@ -41,6 +41,19 @@ def test_label_file_as_people_save_it(tmp_path, text):
     assert list(read_labels(tmp_path / "labels")) == [("Q5", "en", "human"), ("Q5", "de", "Mensch")]
 
 
+@pytest.mark.parametrize(
+    ("text", "language"),
+    [
+        ('item,itemLabel\n{wd}Q5,"a ""b"""\n{wd}Q6,Q6\n', "en"),
+        ('item\titemLabel\n{wd}Q5\ta "b"\n', "en"),
+        ('?item\t?itemLabel\n<{wd}Q5>\t"a \\"b\\""@de\n<{wd}Q6>\t"Q6"\n', "de"),
+    ],
+)
+def test_labels_from_the_query_service(tmp_path, text, language):
+    (tmp_path / "labels").write_text(text.format(wd="http://www.wikidata.org/entity/"))
+    assert list(read_labels(tmp_path / "labels")) == [("Q5", language, 'a "b"')]
+
+
 def test_quotes_of_a_label_stay_and_those_of_a_spreadsheet_go(tmp_path):
     (tmp_path / "labels").write_text('id\tlabel\nQ1\t"Heroes"\nQ2\t"a ""b"""\n"Q3"\t"c"\nQ4\t"d\n')
     assert [label.text for label in read_labels(tmp_path / "labels")] == ['"Heroes"', 'a "b"', "c", '"d']

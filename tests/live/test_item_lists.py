@@ -68,6 +68,22 @@ def test_every_way_to_save_a_list_gives_the_same(tmp_path, content):
     assert (found.ids, found.notes) == (["Q1", "Q2"], [])
 
 
+@pytest.mark.parametrize(
+    "content",
+    [
+        "q1, Q2 https://www.wikidata.org/wiki/Q3#P171\nP31 foo",
+        "Q1 Q2 Q3 P31 foo",
+        "foo\nQ1\nQ2, Q3; P31",
+        "Q1,Q2\nQ3,foo\nP31",
+        "foo, Q1, Q2\nQ3\tP31",
+    ],
+)
+def test_a_stray_word_in_a_typed_list_costs_no_id(tmp_path, content):
+    found = read(tmp_path, content)
+    assert found.ids == ["Q1", "Q2", "Q3", "P31"]
+    assert "left out 1 that are no ids, such as 'foo'" in found.notes[0]
+
+
 def test_two_columns_of_items_need_a_choice(tmp_path):
     table = f"person,spouse\n{WD}Q1,{WD}Q2\n"
     with pytest.raises(WikimendError, match=r"'person', 'spouse'.*--column"):

@@ -44,6 +44,26 @@ def test_a_mass_edit_is_one_witness(trained_on):
     assert len(reasons(band)["tenor-nearest"].revision_ids) == 1
 
 
+def test_a_chance_match_is_no_reason_and_a_divided_count_comes_last(trained_on):
+    def person(number, kind, relatives_kind):
+        subject, relative = q(10**8 + number * 10**7), q(10**8 + number * 10**7 + 1)
+        entities = {
+            subject: Description({p(735): (q(700 + (kind == HUMAN)),)}),
+            relative: Description({p(31): (relatives_kind,)}),
+        }
+        case = case_of(RULES["type"], subject, relative, entities=entities)
+        return PastRepair(case, Repair((subject, p(31), kind)), 10**8 * (number + 1))
+
+    kinds = [(kind, other) for kind in (HUMAN, BAND) for other in (HUMAN, BAND)] * 6
+    tenor = trained_on([person(number, *pair) for number, pair in enumerate(kinds)])
+    fresh = person(50, HUMAN, HUMAN)
+    (best,) = (each for each in answer(tenor, fresh.case) if each.repair == fresh.repair)
+    keys = [evidence.key for evidence in best.evidence]
+    assert "tenor-copied" not in keys
+    assert keys[-1] == "tenor-past-fixes"
+    assert "tenor-shared-trait" in keys
+
+
 def test_abstains_where_history_shows_that_the_value_cannot_be_known(trained_on):
     tenor = trained_on([classified(number, q(7000 + number), 10**6 * number) for number in range(30)])
     assert answer(tenor, case_of(RULES["type"], q(1), q(9))) == []

@@ -30,6 +30,7 @@ _MENTION = re.compile(
     re.VERBOSE | re.IGNORECASE | re.ASCII,
 )
 _TYPED_SEPARATORS = re.compile(r"""[\s,;|"'\[\]]+""")
+_PROPERTY = re.compile(r"[Pp]\d+")
 _COMMENT_LINE = re.compile(r"^(?:# |//|```).*", re.MULTILINE)
 # The label service puts an id in these columns when it has no text.
 _TEXT_COLUMNS = ("label", "description")
@@ -84,7 +85,10 @@ def items_in_rows(rows: Iterable[Mapping[str, Any]], source: str, column: str | 
         for name, cell in row.items():
             if isinstance(cell, str) and cell.strip():
                 columns.setdefault(name, []).append(cell)
-    cells = columns[_choose(columns, source, column)]
+    return _items_among(columns[_choose(columns, source, column)], source)
+
+
+def _items_among(cells: Sequence[str], source: str) -> ItemList:
     ids = list(map(mentioned_id, cells))
     others = [cell for cell, entity_id in zip(cells, ids, strict=True) if entity_id is None]
     notes = (
@@ -123,6 +127,22 @@ def _standing(name: str, cells: Sequence[str]) -> tuple[bool, ...]:
     return not _plain(name).endswith(_TEXT_COLUMNS), mostly_ids, any(each[0] != "P" for each in ids)
 
 
+def _is_typed(rows: Iterable[list[str]]) -> bool:
+    """Whether ids run on as in a sentence, with neither a header nor one column of their own."""
+    places: set[int] = set()
+    for row in rows:
+        leading = {
+            place: cell for place, cell in enumerate(row) if mentioned_id(next(iter(_words(cell)), ""))
+        }
+        is_header = sum(map(bool, row)) > 1 and all(map(_PROPERTY.fullmatch, leading.values()))
+        if is_header and not places:
+            return False
+        places.update(leading)
+        if len(places) > 1 or not all(map(mentioned_id, leading.values())):
+            return True
+    return False
+
+
 def _from_table(text: str, source: str, column: str | None) -> ItemList:
     csv.field_size_limit(MAX_CELL_CHARACTERS)
 
@@ -139,11 +159,13 @@ def _from_table(text: str, source: str, column: str | None) -> ItemList:
     separator = max(
         "\t,;|", key=lambda each: sum(any(map(mentioned_id, row)) for row in rows_of(sample, each))
     )
+    if column is None and _is_typed(rows_of(text, separator)):
+        return _items_among(list(_words(text)), source)
     rows = iter(rows_of(text, separator))
     header: list[str] = []
     for first in rows:
         # Queries often call a column after a property, as in `?item ?P31`.
-        if any(mentioned_id(cell) and not re.fullmatch(r"[Pp]\d+", cell) for cell in first):
+        if any(mentioned_id(cell) and not _PROPERTY.fullmatch(cell) for cell in first):
             break
         if all(map(mentioned_id, filter(None, first))) and any(first):
             break
