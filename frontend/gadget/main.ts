@@ -1,5 +1,6 @@
 /** Puts wikimend's suggestions on an item page. Until it has some to show, it leaves the page as it is. */
 import type { Api } from '../src/api/client';
+import { stopRepeats } from '../src/review/presses';
 import styles from './gadget.css?inline';
 import { Panel } from './panel';
 import { server } from './server';
@@ -20,13 +21,14 @@ function anchorOf({ statement_ids: ids, triples }: Api['GadgetCase']): Element |
   return found ?? document.querySelector(`${group} .wikibase-statementlistview`);
 }
 
-function addStyles(): void {
+function preparePage(): void {
+  stopRepeats('.wikimend-case');
   const sheet = new CSSStyleSheet();
   sheet.replaceSync(styles);
   document.adoptedStyleSheets = [...document.adoptedStyleSheets, sheet];
 }
 
-let hasStyles = false;
+let isPrepared = false;
 
 function show({ cases }: Api['GadgetItem'], onEdited: () => void): void {
   for (const [id, panel] of panels) {
@@ -37,8 +39,8 @@ function show({ cases }: Api['GadgetItem'], onEdited: () => void): void {
   for (const shown of cases) {
     const anchor = anchorOf(shown);
     if (!anchor) continue;
-    if (!hasStyles) addStyles();
-    hasStyles = true;
+    if (!isPrepared) preparePage();
+    isPrepared = true;
     const panel = panels.get(shown.id) ?? new Panel(shown, cases.length <= MOST_UNFOLDED, onEdited);
     panels.set(shown.id, panel);
     panel.refresh(shown);

@@ -1,6 +1,7 @@
 /** The systems' suggestions, side by side. */
 import type { Api, Offer } from '../src/api/client';
-import { formatScore, formatShare, t, typeName } from '../src/i18n';
+import { formatScore, formatShare, listParts, t, typeName } from '../src/i18n';
+import { choicesOf, openKeys } from '../src/review/choices';
 import { evidenceWording } from '../src/review/wording';
 import { button, element, link, type Child } from './dom';
 import { say, term, worded } from './words';
@@ -11,10 +12,21 @@ export interface OfferActions {
 }
 
 export function systems(shown: Api['GadgetCase'], actions: OfferActions): HTMLElement {
+  const choices = choicesOf(shown);
+  const [bestKey] = openKeys(shown);
+
+  function marks({ repair_key }: Offer, title: string): Child {
+    const others = choices.find(({ key }) => key === repair_key)?.titles.filter((each) => each !== title) ?? [];
+    return [
+      repair_key === bestKey && element('strong', 'mark', t('offer-best')),
+      others.length > 0 && element('p', 'mark', t('offer-same', listParts(others, 'and').join(''))),
+    ];
+  }
+
   const columns = shown.answers.map(({ title, offers }) => {
     const [best, ...others] = offers
       .filter((offer) => !shown.rejected_keys.includes(offer.repair_key))
-      .map((offer) => offerCard(offer, actions));
+      .map((offer) => offerCard(offer, marks(offer, title), actions));
     const body = [
       element('strong', '', title),
       best ?? element('p', 'subtle', t(offers.length ? 'status-rejected' : 'offer-none')),
@@ -25,10 +37,11 @@ export function systems(shown: Api['GadgetCase'], actions: OfferActions): HTMLEl
   return element('div', 'systems', columns);
 }
 
-function offerCard(offer: Offer, actions: OfferActions): HTMLElement {
+function offerCard(offer: Offer, marks: Child, actions: OfferActions): HTMLElement {
   return element('div', 'offer stack', [
     element('ul', '', [change('delete', offer.repair.delete), change('add', offer.repair.add)]),
     confidence(offer),
+    marks,
     offer.outlook && outlook(offer.outlook),
     offer.evidence.length > 0 && folded(t('offer-why'), element('ul', 'stack', offer.evidence.map(reason))),
     element('div', 'row', [
@@ -60,13 +73,15 @@ function confidence({ confidence, calibrated }: Offer): HTMLElement {
   return element('p', '', element('strong', '', t('probability', share)), { title: t('probability-hint') });
 }
 
-export function outlook({ clears, breaks, mends }: Api['OutlookView']): HTMLElement {
+export function outlook({ clears, breaks, mends, deleted_references: references, value_incomplete }: Api['OutlookView']): HTMLElement {
   const effect = (tone: string, message: string) => (each: Api['SideEffectView']) =>
     element('li', tone, say(message, typeName(each.constraint_type), each.property, each.entity));
   const [tone, verdict] = clears === null ? ['subtle', 'unknown'] : clears ? ['good', 'clears'] : ['bad', 'remains'];
   return element('ul', '', [
     element('li', tone, t(`outlook-${verdict}`)),
     breaks.map(effect('risky', 'outlook-breaks')),
+    references ? element('li', 'risky', t('outlook-references', references)) : null,
+    value_incomplete && element('li', 'risky', t('outlook-incomplete')),
     mends.map(effect('good', 'outlook-mends')),
   ]);
 }

@@ -2,6 +2,7 @@
 import type { Api } from '../src/api/client';
 import { t } from '../src/i18n';
 import { button, element, fill, type Child } from './dom';
+import { outlook } from './offers';
 import { swapDetails } from './swaps';
 
 type Choices = Api['EditChoices'];
@@ -73,7 +74,8 @@ function choicesIn(form: HTMLFormElement): Choices {
 export async function previewForm(actions: PreviewActions): Promise<HTMLFormElement> {
   const first = await actions.load({});
   const reasons = (first.reasons ?? []).map(({ id, text }): Option => [id ?? '', text]);
-  const reason = reasons[0] && menu('edit-reason', 'reason', reasons, String(reasons[0][0]));
+  const proposed = first.swaps?.find(({ reason }) => reason)?.reason?.value?.id ?? undefined;
+  const reason = reasons[0] && menu('edit-reason', 'reason', reasons, proposed);
   const [swaps, notes] = [element('div', 'stack'), element('div', 'risky', null, { ariaLive: 'polite' })];
   const submit = element('button', 'button primary', t('edit-send'), { hidden: Boolean(first.stop) });
   const parts = [
@@ -91,7 +93,9 @@ export async function previewForm(actions: PreviewActions): Promise<HTMLFormElem
 
   function show(preview: Api['PreviewView'], choices: Choices): void {
     const problems = preview.stop ? [`edit-why-${preview.stop}`] : preview.needs?.map((need) => `edit-needs-${need}`);
-    fill(swaps, preview.swaps?.map(swapDetails));
+    // What happens to references and values is told with each statement.
+    const effects = preview.outlook && outlook({ ...preview.outlook, deleted_references: 0, value_incomplete: false });
+    fill(swaps, [preview.swaps?.map(swapDetails), effects]);
     fill(notes, problems?.map((message) => element('p', '', t(message))));
     if (reason) reason.hidden = !preview.swaps?.some(({ fate }) => fate === 'deprecate');
     onScreen = preview.seal ? { ...choices, previewed: preview.seal } : null;

@@ -7,12 +7,15 @@ const MESSAGES = 'frontend/messages';
 const OUT = 'server/wikimend/web/static/gadget';
 const USED =
   /^(gadget-|edit-|evidence-|violation-|type-|outlook-|diff-|offer-|probability|score|action-(reject|take-back)|status-rejected|colon|other|parentheses|retry|unknown-value)/;
+// Of those, the ones that only the app shows.
+const APP_ONLY =
+  /^(edit-(undo|close|next-try|keep-for-export|goes-to-export|preview-failed|no-unit|review$|why-no-undo)|violation-(all-parameters|definition|undefined)|diff-on|offer-(rule|same-as-all))/;
 
 function messagesIn(language) {
   const entries = readdirSync(MESSAGES)
     .filter((folder) => readdirSync(`${MESSAGES}/${folder}`).includes(`${language}.json`))
     .flatMap((folder) => Object.entries(JSON.parse(readFileSync(`${MESSAGES}/${folder}/${language}.json`, 'utf8'))));
-  return Object.fromEntries(entries.filter(([key]) => USED.test(key)));
+  return Object.fromEntries(entries.filter(([key]) => USED.test(key) && !APP_ONLY.test(key)));
 }
 
 function languages() {

@@ -34,9 +34,10 @@ export function t(key: string, ...args: (string | number)[]): string {
   return messageParts(key, args).join('');
 }
 
-/** Keeps a name that runs the other way from disturbing a right-to-left sentence. */
+/** What `<bdi>` does, for plain text: keeps a name that runs the other way from disturbing its sentence. */
 export function isolate(name: string): string {
-  return globalThis.document?.dir === 'rtl' ? `\u2068${name}\u2069` : name;
+  const hasRightToLeft = /[\u0590-\u08ff]/.test(name);
+  return hasRightToLeft || globalThis.document?.dir === 'rtl' ? `\u2068${name}\u2069` : name;
 }
 
 export const formatCount = new Intl.NumberFormat(locale).format;

@@ -12,6 +12,7 @@ import EditsPage from './edits/EditsPage.vue';
 import { t } from './i18n';
 import InstallPage from './install/InstallPage.vue';
 import QueuePage from './queue/QueuePage.vue';
+import { ignoreBackdrops, stopRepeats } from './review/presses';
 import ReviewPage from './review/ReviewPage.vue';
 import AgreementPage from './study/AgreementPage.vue';
 
@@ -45,6 +46,9 @@ const router = createRouter({
 router.afterEach((to) => {
   document.title = t('page-title', t(`nav-${String(to.name)}`));
 });
+
+stopRepeats('.review, .edit-controls, .cdx-dialog');
+ignoreBackdrops();
 
 const app = createApp(App).use(router);
 void router.isReady().then(() => app.mount('#app'));

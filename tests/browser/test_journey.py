@@ -39,7 +39,13 @@ def wiki():
             item(each, claim("P31", HUMAN), claim("P19", FILM), label=f"{MARKUP} {each}")
             for each in BORN_IN_A_FILM
         ]
-        for entity in [*foundation(), prop("P2699", "string"), *people, item("Q104", claim("P19", BERLIN))]:
+        for entity in [
+            *foundation(),
+            prop("P2699", "string"),
+            prop("P248", "wikibase-item"),
+            *people,
+            item("Q104", claim("P19", BERLIN)),
+        ]:
             running.save(entity)
         yield running
 
@@ -143,3 +149,30 @@ def test_from_sign_in_to_edit_undo_and_conflict(page, wiki, server):
     assert (authors(wiki, third), wiki.entity(third)) == (["Editor", "Ada Lovelace", "Grace"], built_upon)
     assert authors(wiki, "Q104") == ["Editor"]
     assert serious_violations(page) == []
+
+
+def test_a_typed_source_is_saved_and_an_undo_in_the_footer_reopens_the_case(page, wiki, server):
+    page.goto(server.url)
+    sign_in(page, "Ada Lovelace")
+    page.get_by_role("link", name=f"{MARKUP} Q101").click()
+    page.get_by_role("button", name="Preview the edit").click()
+    dialog, footer = page.get_by_role("dialog"), page.locator("footer")
+    accept = dialog.get_by_role("button", name="Accept")
+    expect(accept).to_be_enabled()
+    expect(dialog.locator(".diff")).to_have_count(0)
+    dialog.get_by_text("Add a source").click()
+    dialog.get_by_role("combobox", name="Stated in").fill("some book")
+    expect(accept).to_be_disabled()
+    dialog.get_by_role("combobox", name="Stated in").fill(f"https://www.wikidata.org/wiki/{FILM}")
+    dialog.get_by_role("textbox", name="Note").focus()
+    accept.click()
+    expect(footer.get_by_role("link", name="Diff")).to_be_visible()
+    (reference,) = wiki.entity("Q101")["claims"]["P19"][0]["references"]
+    assert reference["snaks"]["P248"][0]["datavalue"]["value"]["id"] == FILM
+
+    footer.get_by_role("button", name="Undo edit").click()
+    expect(footer).to_contain_text("Edit undone")
+    page.keyboard.press("z")
+    assert on_screen(page, "Q102", "Q103") == "Q101"
+    expect(page.get_by_role("button", name="Reject all")).to_be_enabled()
+    expect(page.get_by_text("Only the last standing")).to_have_count(0)

@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 from tests.app.curator import read_csv
 from tests.app.scripted import INSTANCE_OF, ScriptedModel, abstaining, adding, clash, deleting, finding
 from tests.browser.accessibility import serious_violations
+from tests.browser.pointer import slow_double_click
 from tests.browser.running import Server
 from wikimend.curation.intake import Intake
 from wikimend.curation.wikis import Wiki, register
@@ -85,6 +86,38 @@ def test_double_click_and_held_key_decide_one_case(site, page):
     site.says("Skipped")
     site.shows("item 3")
     assert site.actions() == ["accept", "skip"]
+
+
+def test_a_dialog_outlasts_a_double_click_and_a_click_beside_it(site, page):
+    site.open("/review", kind="recorded")
+    slow_double_click(page, page.get_by_role("button", name="Preview the edit").first)
+    page.get_by_role("textbox", name="Note").fill("my note")
+    page.mouse.click(5, 5)
+    expect(page.get_by_role("textbox", name="Note")).to_have_value("my note")
+    page.keyboard.press("Escape")
+    expect(page.get_by_role("dialog")).to_have_count(0)
+    assert site.actions() == []
+
+
+def test_key_1_is_the_repair_that_the_queue_advertised(site, page):
+    site.open("/review", kind="recorded", a=deleting(0.99), b=adding(0.83, calibrated=True))
+    expect(page.get_by_role("region", name="B", exact=True)).to_contain_text("Best suggestion")
+    expect(page.get_by_text("Best suggestion")).to_have_count(1)
+    page.keyboard.press("1")
+    site.says("Accepted")
+    page.locator("footer").get_by_role("link", name="item 1").click()
+    expect(page.get_by_role("region", name="B", exact=True)).to_contain_text("Accepted")
+
+
+def test_a_typed_id_counts_without_being_picked(site, page):
+    site.open("/review", kind="recorded")
+    site.shows("item 1")
+    page.keyboard.press("f")
+    page.get_by_role("combobox", name="New value").press_sequentially("q905")
+    page.get_by_role("textbox", name="Note").focus()
+    page.get_by_role("button", name="Make this fix").click()
+    site.says("Your fix")
+    assert [row["add"] for row in site.decisions()] == ["Q1 P19 Q905"]
 
 
 def test_save_whose_reply_is_lost_is_shown_and_retried_once(site, page):
@@ -293,6 +326,8 @@ def test_right_to_left_language_mirrors_the_page_and_keeps_its_keys(site, page):
     assert page.locator("aside").bounding_box()["x"] < second["x"] < first["x"]
     page.locator("h1").dispatch_event("keydown", {"key": "س", "code": "KeyS"})
     site.shows("item 2")
+    page.locator("footer").get_by_role("link").click()
+    expect(page.get_by_text("آخر قرار من")).to_contain_text(re.compile("\u2068.+\u2069، \u2068.+\u2069"))
 
 
 @pytest.mark.parametrize(("scheme", "width", "language"), [("light", 1360, "en"), ("dark", 360, "ar")])

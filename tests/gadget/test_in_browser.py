@@ -3,7 +3,9 @@ import json
 import pytest
 from playwright.sync_api import expect
 
+from tests.app.scripted import ScriptedModel, deleting
 from tests.browser.accessibility import serious_violations
+from tests.browser.pointer import slow_double_click
 from tests.browser.running import chromium, sign_in
 from tests.gadget.item_pages import page_on_loopback, served_site, visit
 from tests.gadget.world import MARKUP, person, save, values
@@ -74,6 +76,7 @@ def test_on_the_recorded_item_page(page, site, wiki):
     assert serious_violations(page, PANEL) == []
     before = values(wiki, item_id, "P19")
     through_the_popup(page, panel, "Accept…")
+    panel.locator("[name=fate]").select_option("remove")
     press(panel, "Save this edit")
     expect(panel.get_by_role("status")).to_contain_text("Saved")
     assert wiki.pages[item_id].revisions[-1].user == "Ada"
@@ -93,8 +96,13 @@ def test_from_signing_in_to_a_deprecation_without_cookies(page, site, wiki):
     assert likely["y"] == doubtful["y"]
     assert serious_violations(page, PANEL) == []
 
+    expect(panel.get_by_role("group", name="Likely")).to_contain_text("Best suggestion")
+    expect(panel).to_contain_text("Removes a statement that has 1 reference")
     through_the_popup(page, panel, "Accept…")
     expect(panel).to_contain_text("This reference stays on the deprecated statement")
+    expect(panel).to_contain_text("Clears the violation")
+    expect(panel.get_by_role("button", name="Save this edit")).to_be_disabled()
+    panel.locator("[name=reason]").select_option(label="incorrect value")
     assert panel.locator("img, b").count() == 0
     assert serious_violations(page, PANEL) == []
     page.set_viewport_size({"width": 320, "height": 700})
@@ -132,6 +140,51 @@ def test_a_rejection_lasts_and_can_be_taken_back(connected, site, wiki):
     page.reload()
     expect(likely).to_contain_text("Rejected")
     assert len(wiki.pages["Q102"].revisions) == 1
+
+
+def pile_up(page, buttons):
+    """Puts them all in one place, so that a second click is sure to meet the next."""
+    page.add_style_tag(content=f"{buttons} {{ position: fixed; inset: 0 auto auto 0; width: 10em }}")
+
+
+@pytest.mark.parametrize("counted", [True, False])
+def test_a_double_click_on_accept_only_previews(connected, site, wiki, counted):
+    page = connected
+    visit(page, site, "Q102")
+    pile_up(page, ".wikimend-progressive, .wikimend-primary")
+    slow_double_click(page, page.get_by_role("button", name="Accept…").last, counted)
+    expect(page.get_by_role("button", name="Save this edit")).to_be_enabled()
+    assert len(wiki.pages["Q102"].revisions) == 1
+
+
+def test_a_double_click_rejects_one_repair(connected, site):
+    page = connected
+    visit(page, site, "Q102")
+    pile_up(page, ".wikimend-progressive + button")
+    reject = page.get_by_role("button", name="Reject", exact=True)
+    slow_double_click(page, reject.last)
+    expect(page.get_by_role("status")).to_contain_text("rejection is recorded")
+    expect(reject).to_be_enabled()
+
+
+def test_a_held_enter_saves_nothing(connected, site, wiki):
+    page = connected
+    visit(page, site, "Q102")
+    page.get_by_role("button", name="Accept…").first.focus()
+    page.keyboard.down("Enter")
+    save_button = page.get_by_role("button", name="Save this edit")
+    save_button.focus()
+    page.keyboard.down("Enter")
+    page.wait_for_timeout(200)
+    expect(save_button).to_be_enabled()
+    assert len(wiki.pages["Q102"].revisions) == 1
+
+
+def test_systems_that_agree_are_marked(page, site, wiki):
+    save(wiki, person("Q108", "Lonely Lou", P26="Q105"))
+    site.app.extensions["gadget_model"] = ScriptedModel(one=deleting(), two=deleting())
+    visit(page, site, "Q108")
+    expect(page.get_by_role("group", name="One")).to_contain_text("Same as Two")
 
 
 def test_a_sensitive_addition_waits_for_a_source(connected, site, wiki):

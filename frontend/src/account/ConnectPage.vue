@@ -4,7 +4,7 @@ import { computed, ref } from 'vue';
 import { useRoute } from 'vue-router';
 
 import { client, messageOf, unwrap } from '../api/client';
-import { t } from '../i18n';
+import { isolate, t } from '../i18n';
 import { useAccount } from './account';
 
 const route = useRoute();
@@ -36,7 +36,7 @@ function close() {
     <CdxMessage v-if="!origin" type="error">{{ t('account-connect-unknown-site') }}</CdxMessage>
     <CdxMessage v-else-if="!hasOpener">{{ t('account-connect-again') }}</CdxMessage>
     <template v-else>
-      <p>{{ t('account-connect-question', origin, user?.name ?? '') }}</p>
+      <p>{{ t('account-connect-question', isolate(origin), isolate(user?.name ?? '')) }}</p>
       <p class="subtle">{{ t('account-connect-scope') }}</p>
       <CdxMessage v-if="error" type="error">{{ error }}</CdxMessage>
       <div class="row">

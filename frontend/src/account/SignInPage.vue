@@ -4,7 +4,7 @@ import { computed } from 'vue';
 import { useRoute } from 'vue-router';
 
 import ButtonLink from '../components/ButtonLink.vue';
-import { t } from '../i18n';
+import { isolate, t } from '../i18n';
 import { useAccount } from './account';
 
 const PROBLEMS = ['expired', 'declined', 'blocked', 'unavailable'];
@@ -20,7 +20,7 @@ const nextPath = computed(() => (route.name === 'sign-in' ? String(route.query.n
     <h1>{{ t('account-sign-in-heading') }}</h1>
     <CdxMessage v-if="problem" type="error">{{ t(`account-problem-${problem}`, account.wiki) }}</CdxMessage>
     <template v-if="user">
-      <p>{{ t('account-signed-in-as', user.name) }}</p>
+      <p>{{ t('account-signed-in-as', isolate(user.name)) }}</p>
       <p><RouterLink to="/">{{ t('account-to-queue') }}</RouterLink></p>
     </template>
     <template v-else>

@@ -2,14 +2,14 @@
 import { CdxInfoChip } from '@wikimedia/codex';
 
 import type { Api } from '../api/client';
-import { t } from '../i18n';
+import { isolate, t } from '../i18n';
 
 defineProps<{ wiki: Api['WikiView'] }>();
 </script>
 
 <template>
   <CdxInfoChip :status="wiki.kind === 'practice' ? 'warning' : 'notice'">
-    {{ t(`wiki-${wiki.kind}`, wiki.name) }}
+    {{ t(`wiki-${wiki.kind}`, isolate(wiki.name)) }}
   </CdxInfoChip>
 </template>
 

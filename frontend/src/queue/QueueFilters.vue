@@ -5,7 +5,7 @@ import { useRouter } from 'vue-router';
 
 import type { Api } from '../api/client';
 import { useFilters, type FilterName } from '../filters';
-import { formatCount, formatShare, t, typeName } from '../i18n';
+import { formatCount, formatShare, isolate, t, typeName } from '../i18n';
 import ItemListFilter from './ItemListFilter.vue';
 import SavedQueues from './SavedQueues.vue';
 import TopicFilter from './TopicFilter.vue';
@@ -44,7 +44,7 @@ const menus = computed(() => {
     ],
     ['agreement', [any, ...AGREEMENTS.map((name) => counted(name, t(`agreement-${name}`), by_agreement))]],
     ['status', [...STATUSES.map((name) => counted(name, t(`status-${name}`), by_status)), { ...any, value: 'any' }]],
-    ['wiki', [any, ...props.wikis.map(({ id, kind, name }) => ({ value: `${id}`, label: t(`wiki-${kind}`, name) }))]],
+    ['wiki', [any, ...props.wikis.map(({ id, kind, name }) => ({ value: `${id}`, label: t(`wiki-${kind}`, isolate(name)) }))]],
   ];
   return all.filter(([name]) => name !== 'wiki' || props.wikis.length > 1);
 });

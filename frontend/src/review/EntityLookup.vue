@@ -1,10 +1,11 @@
 <script setup lang="ts">
 import { CdxField, CdxLookup, type MenuItemData } from '@wikimedia/codex';
-import { onUnmounted, ref, shallowRef } from 'vue';
+import { computed, onUnmounted, ref, shallowRef, watch } from 'vue';
 
 import { messageOf, type Term } from '../api/client';
 import { reviewApi } from '../api/review';
 import { t } from '../i18n';
+import { exactId, reportUnresolved } from './lookups';
 
 const TYPING_PAUSE_MS = 200;
 
@@ -18,6 +19,20 @@ const typed = ref<string | number>(start[0]?.label ?? '');
 const problem = ref('');
 let pause: ReturnType<typeof setTimeout> | undefined;
 
+// Codex rewrites the text to match its selection, so an id that may be half typed is kept apart from that.
+const picked = ref(selected.value);
+const resolved = computed(() => picked.value ?? exactId(String(typed.value), props.kind));
+const isUnresolved = computed(() => !resolved.value && String(typed.value).trim() !== '');
+const warning = computed(() =>
+  [isUnresolved.value && t('lookup-id-needed'), problem.value && t('lookup-offline', problem.value)].filter(Boolean).join(' '),
+);
+
+reportUnresolved(isUnresolved);
+watch(resolved, (id) => (selected.value = id));
+watch(selected, (id) => {
+  if (id !== resolved.value) [matches.value, picked.value, typed.value] = [start, id, ''];
+});
+
 async function search(text: string) {
   const reply = await reviewApi
     .entities(props.caseId, text.trim(), props.kind)
@@ -30,23 +45,23 @@ async function search(text: string) {
 function searchSoon(text: string) {
   clearTimeout(pause);
   if (!text.trim()) matches.value = [];
-  else pause = setTimeout(() => selected.value || search(text), TYPING_PAUSE_MS);
+  else pause = setTimeout(() => picked.value || search(text), TYPING_PAUSE_MS);
 }
 
 onUnmounted(() => clearTimeout(pause));
 </script>
 
 <template>
-  <CdxField :status="problem ? 'warning' : 'default'" :messages="{ warning: t('lookup-offline', problem) }">
+  <CdxField :status="warning ? 'warning' : 'default'" :messages="{ warning }">
     <template #label>{{ label }}</template>
     <CdxLookup
       v-model:input-value="typed"
-      :selected="selected"
+      :selected="picked"
       :menu-items="matches"
       :menu-config="{ visibleItemLimit: 5 }"
       :placeholder="t('lookup-placeholder')"
       maxlength="250"
-      @update:selected="selected = $event === null ? null : String($event)"
+      @update:selected="picked = $event === null ? null : String($event)"
       @input="searchSoon"
     >
       <template #no-results>{{ t('lookup-none') }}</template>

@@ -10,13 +10,14 @@ import type { Decided } from './review';
 const props = defineProps<{ decided: Decided }>();
 
 const saved = computed(() => props.decided.saved);
+const message = computed(() => (props.decided.isUndone ? 'last-accept-undone' : `last-${props.decided.action}`));
 const comparison = computed(() => saved.value && comparisonOf(saved.value));
 const duplicate = computed(() => saved.value?.last_decision?.duplicate_of?.id);
 </script>
 
 <template>
   <div class="last-decision">
-    <strong>{{ t(decided.saved ? `last-${decided.action}` : 'last-saving') }}</strong>
+    <strong>{{ t(saved ? message : 'last-saving') }}</strong>
     <span v-if="comparison" :class="comparison">{{ t(`recorded-${comparison}`) }}</span>
     <RouterLink :to="{ name: 'review', params: { id: decided.shown.id }, query: $route.query }">
       <bdi>{{ decided.shown.triples[0]?.subject.text }}</bdi>

@@ -7,7 +7,7 @@ import type { Case, Offer } from '../api/client';
 import ConfidenceMark from '../components/ConfidenceMark.vue';
 import RepairDiff from '../components/RepairDiff.vue';
 import { isolate, listParts, t } from '../i18n';
-import { REJECT_KEYS, type Choice } from './choices';
+import { openKeys, REJECT_KEYS, type Choice } from './choices';
 import EvidenceList from './EvidenceList.vue';
 import OutlookList from './OutlookList.vue';
 
@@ -29,6 +29,7 @@ const sameAs = computed(() =>
     : t('offer-same', listParts(others.value.map(isolate), 'and').join('')),
 );
 const rejectKey = computed(() => REJECT_KEYS[props.choice.number - 1]);
+const isBest = computed(() => openKeys(props.shown)[0] === props.choice.key);
 const isDoubtful = computed(() => props.offer.outlook?.clears === false || Boolean(props.offer.outlook?.breaks.length));
 const verdict = computed(() => {
   if (props.shown.accepted_key === props.offer.repair_key) return 'accepted';
@@ -47,13 +48,14 @@ const verdict = computed(() => {
     <div class="stack body">
       <RepairDiff v-if="shown.triples[0]" :repair="offer.repair" :subject="shown.triples[0].subject" />
       <OutlookList v-if="offer.outlook" :outlook="offer.outlook" />
+      <strong v-if="isBest && !verdict" class="best small">{{ t('offer-best') }}</strong>
       <div v-if="verdict">
         <CdxInfoChip :status="verdict === 'accepted' ? 'success' : 'error'">{{ t(`status-${verdict}`) }}</CdxInfoChip>
       </div>
       <div v-else class="buttons">
         <CdxButton
           action="progressive"
-          :weight="isFirst && !isDoubtful ? 'primary' : 'normal'"
+          :weight="isBest && !isDoubtful ? 'primary' : 'normal'"
           :disabled="disabled"
           :aria-keyshortcuts="rejectKey && choice.number"
           @click="$emit('decide', 'accept')"
@@ -108,6 +110,7 @@ const verdict = computed(() => {
   background: var(--background-color-progressive-subtle);
 }
 
+.best,
 .same,
 .same .cdx-icon {
   color: var(--color-progressive);

@@ -19,7 +19,7 @@ import ClashTable from './ClashTable.vue';
 import EntityPanel from './EntityPanel.vue';
 import { useForesight } from './foresight';
 import GroupDialog from './GroupDialog.vue';
-import { shortcutOf, stopRepeats } from './presses';
+import { shortcutOf } from './presses';
 import RecordedRepair from './RecordedRepair.vue';
 import { useReview, type Verdict } from './review';
 import SystemColumn from './SystemColumn.vue';
@@ -114,7 +114,7 @@ onUnmounted(() => window.removeEventListener('keydown', onKey));
 </script>
 
 <template>
-  <div class="review" @click.capture="stopRepeats" @keydown.capture="stopRepeats">
+  <div class="review">
     <LoadError v-if="error" :message="error" @retry="review.retry" />
     <!-- It has no key: changing the text in place is much quicker than drawing each case afresh. -->
     <article v-else-if="current" class="case" :class="{ clash: sides.length }" :data-case="current.id" :aria-busy="isBusy">

@@ -6,6 +6,7 @@ import type { Api, Case } from '../api/client';
 import EditPreview from '../edits/EditPreview.vue';
 import { t } from '../i18n';
 import EntityLookup from './EntityLookup.vue';
+import { useUnresolvedLookups } from './lookups';
 import MergeLink from './MergeLink.vue';
 import NoteField from './NoteField.vue';
 import OwnFixForm from './OwnFixForm.vue';
@@ -25,6 +26,7 @@ const note = ref('');
 const ownFix = shallowRef<Api['OwnFix'] | null>(null);
 const choices = shallowRef<Api['EditChoices']>();
 const isPreviewed = ref(false);
+const isUnresolved = useUnresolvedLookups();
 // What was chosen for one fix, such as its source, does not carry over to another.
 const fixName = computed(() => JSON.stringify(ownFix.value));
 
@@ -32,6 +34,7 @@ watch(fixName, () => ([choices.value, isPreviewed.value] = [undefined, false]), 
 watch(ruling, () => (duplicate.value = rival?.id ?? null));
 
 const verdict = computed<Verdict | null>(() => {
+  if (isUnresolved.value) return null;
   if (props.isOwnFix) {
     const isReady = ownFix.value && (isPreviewed.value || props.shown.wiki.kind === 'recorded');
     return isReady ? { action: 'own_fix', own_fix: ownFix.value, choices: choices.value } : null;

@@ -13,20 +13,29 @@ export interface Choice {
   offer: Offer;
 }
 
-export function choicesOf(shown: Pick<Case, 'answers'>): Choice[] {
+/** As the queue ranks them (`curation/standing.py`): by probability, and then by the sum of the systems' scores. */
+function bestFirst(offers: Offer[]): Offer[] {
+  const support = ({ calibrated, confidence, repair_key }: Offer) =>
+    calibrated ? confidence : offers.reduce((sum, each) => (each.repair_key === repair_key ? sum + each.confidence : sum), 0);
+  return [...offers].sort(
+    (a, b) => Number(b.calibrated) - Number(a.calibrated) || support(b) - support(a) || b.confidence - a.confidence,
+  );
+}
+
+/** Numbered best first. A rejection changes no number, since the next key may already be on its way. */
+export function choicesOf({ answers }: Pick<Case, 'answers'>): Choice[] {
   const choices = new Map<string, Choice>();
-  for (const { title, offers } of shown.answers) {
-    for (const offer of offers) {
-      const key = offer.repair_key;
-      const choice = choices.get(key) ?? { key, number: choices.size + 1, titles: [], offer };
-      choice.titles.push(title);
-      choices.set(key, choice);
-    }
+  for (const offer of bestFirst(answers.flatMap(({ offers }) => offers))) {
+    const key = offer.repair_key;
+    if (choices.has(key)) continue;
+    const titles = answers.filter(({ offers }) => offers.some((each) => each.repair_key === key)).map(({ title }) => title);
+    choices.set(key, { key, number: choices.size + 1, titles, offer });
   }
   return [...choices.values()];
 }
 
-export function openKeys(shown: Case): string[] {
+/** The repairs that are not rejected, best first. */
+export function openKeys(shown: Pick<Case, 'answers' | 'rejected_keys'>): string[] {
   return choicesOf(shown)
     .map(({ key }) => key)
     .filter((key) => !shown.rejected_keys.includes(key));

@@ -1,5 +1,8 @@
 // The next case appears at once, so a held key or a double click must not decide it unseen.
 
+const DOUBLE_CLICK_MS = 500;
+const DOUBLE_CLICK_PIXELS = 8;
+
 type Press = Pick<KeyboardEvent, 'key' | 'code' | 'repeat' | 'ctrlKey' | 'altKey' | 'metaKey' | 'shiftKey'>;
 
 /** The shortcut that a press means, if any. The digit row counts as digits on every layout. */
@@ -10,11 +13,40 @@ export function shortcutOf(press: Press): string | null {
   return (byPlace.exec(press.code)?.[1] ?? press.key).toLowerCase();
 }
 
-/** Listens in the capture phase, and keeps a repeat from reaching a button. */
-export function stopRepeats(event: MouseEvent | KeyboardEvent) {
-  const isRepeat = 'key' in event ? event.repeat && ['Enter', ' '].includes(event.key) : event.detail > 1;
-  if (isRepeat && event.target instanceof Element && event.target.closest('button')) {
-    event.preventDefault();
-    event.stopPropagation();
+function swallow(event: Event) {
+  event.preventDefault();
+  event.stopPropagation();
+}
+
+/** Makes a double click or a held key on a button inside `scope` one press, whatever has since taken its place. */
+export function stopRepeats(scope: string) {
+  const isOn = ({ target }: Event, controls: string) => target instanceof Element && target.closest(`:is(${scope}) :is(${controls})`);
+  let last: MouseEvent | undefined;
+
+  function onClick(event: MouseEvent) {
+    // A click made by a key has no count.
+    if (!event.detail) return;
+    // Not every device counts clicks, least of all on a button that was replaced between them.
+    const isNear =
+      last &&
+      event.timeStamp - last.timeStamp < DOUBLE_CLICK_MS &&
+      Math.hypot(event.clientX - last.clientX, event.clientY - last.clientY) < DOUBLE_CLICK_PIXELS;
+    if (last && (isNear || event.detail > 1)) swallow(event);
+    else last = isOn(event, 'button') ? event : undefined;
+  }
+
+  function onKey(event: KeyboardEvent) {
+    const controls = { Enter: 'button, input', ' ': 'button' }[event.key];
+    if (event.repeat && controls && isOn(event, controls)) swallow(event);
+  }
+
+  addEventListener('click', onClick, true);
+  addEventListener('keydown', onKey, true);
+}
+
+/** Codex closes a dialog on a click beside it, which would discard what was typed there. */
+export function ignoreBackdrops() {
+  for (const type of ['mousedown', 'click']) {
+    addEventListener(type, (event) => event.target instanceof Element && event.target.matches('.cdx-dialog-backdrop') && swallow(event), true);
   }
 }

@@ -5,6 +5,7 @@ import { api, messageOf, type Api, type Case, type Filters } from '../api/client
 import { outbox } from '../api/outbox';
 import { openKeys, UNDECIDED } from './choices';
 import { release, RENEWAL_MS } from './claims';
+import { useUndoing } from './undoing';
 import { Upcoming } from './upcoming';
 
 export type Verdict = Omit<Api['DecisionBody'], 'request_id' | 'snapshot' | 'takes_back' | 'seconds_taken'>;
@@ -17,6 +18,8 @@ export interface Decided {
   requestId: string;
   /** The case once the server has the decision. */
   saved?: Case;
+  /** Its edit was undone, with which the server took it back. */
+  isUndone?: boolean;
 }
 
 /** One sitting: the case on screen, the decisions made so far, and the way on and back. */
@@ -47,6 +50,14 @@ export function useReview() {
     clearInterval(renewing);
     leave();
   });
+
+  const undoing = useUndoing(
+    () => [decided.at(-1)?.saved, current.value].flatMap((shown) => (shown?.accepted_key ? [shown.id] : [])),
+    (id) => {
+      for (const each of decided) if (each.saved?.accepted_key && each.shown.id === id) each.isUndone = true;
+      if (current.value?.id === id && !isBusy.value) void show(() => api.case(id));
+    },
+  );
 
   async function show(step: () => Promise<Case | null>) {
     lastStep = step;
@@ -114,8 +125,9 @@ export function useReview() {
     const ids = accepted.map(({ id }) => id);
     release(members.map(({ id }) => id).filter((id) => !ids.includes(id) && !upcoming?.held.includes(id)));
     for (const member of accepted) void save(member, { action: 'accept', repair_key: member.offer.repair_key }, null);
-    upcoming?.drop(ids);
-    if (current.value && ids.includes(current.value.id)) advance();
+    const settled = accepted.flatMap(({ id, twin_ids: twins }) => [id, ...twins]);
+    upcoming?.drop(settled);
+    if (current.value && settled.includes(current.value.id)) advance();
   }
 
   /** The last decision of this sitting or, if there is none, the last one on the case on screen. */
@@ -125,12 +137,16 @@ export function useReview() {
     const target = last?.shown ?? current.value;
     if (!target) return;
     upcoming?.goBack(target.id);
-    const saving = outbox.send(target.id, {
+    const request = {
       request_id: crypto.randomUUID(),
-      action: 'take_back',
+      action: 'take_back' as const,
       snapshot: target.snapshot,
       takes_back: last?.requestId ?? current.value?.last_decision?.request_id ?? null,
-    });
+    };
+    const saving = (async () => {
+      const isUndone = last?.isUndone || (undoing.followed.has(target.id) && (await undoing.isUndone(target.id)));
+      return isUndone ? null : outbox.send(target.id, request);
+    })();
     void show(async () => (await saving) ?? api.case(target.id));
   }
 

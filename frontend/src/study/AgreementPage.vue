@@ -7,7 +7,7 @@ import { api } from '../api/client';
 import { useLoaded } from '../api/loading';
 import ButtonLink from '../components/ButtonLink.vue';
 import LoadError from '../components/LoadError.vue';
-import { t, typeName } from '../i18n';
+import { isolate, t, typeName } from '../i18n';
 import AgreementTable from './AgreementTable.vue';
 
 const { data, error, retry } = useLoaded(() => Promise.all([api.site(), api.agreement()]));
@@ -45,7 +45,7 @@ const sections = computed(() => {
       <RouterLink :to="{ name: 'review' }">{{ t('queue-start') }}</RouterLink>
     </div>
     <section v-for="{ wiki, overall, byType } in sections" :key="wiki.id" class="stack">
-      <h2>{{ t(`wiki-${wiki.kind}`, wiki.name) }}</h2>
+      <h2>{{ t(`wiki-${wiki.kind}`, isolate(wiki.name)) }}</h2>
       <AgreementTable :caption="t('study-overall')" :rows="overall" />
       <AgreementTable :caption="t('study-by-type')" :rows="byType" />
     </section>
