@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 
 from tests.browser.accessibility import serious_violations
 from tests.browser.running import Server
-from tests.editing.desk import FILM, HOSTILE, SOURCED, WRONG, Desk, foundation, person, triple
+from tests.editing.desk import FILM, HOSTILE, SOURCED, TOWN, WRONG, Desk, foundation, person, triple
 from tests.loopback_wiki import LoopbackWiki
 from tests.small_wiki import claim, prop
 from wikimend.repairs.repair import Repair
@@ -60,3 +60,27 @@ def test_a_stopped_edit_is_completed_and_saved_and_another_is_exported(page, tmp
                 dialog.get_by_role("link", name="Download").click()
             assert download.value.path().read_text().startswith("-STATEMENT\tQ11$1\t")
             assert serious_violations(page) == []
+
+
+def test_the_preview_warns_of_a_useless_repair_and_holds_back_a_refused_fix(page, tmp_path):
+    with LoopbackWiki() as wiki:
+        desk = Desk(wiki, tmp_path)
+        desk.put(*foundation(), person())
+        case = desk.queue(Repair(add=triple("Q1", "P27", TOWN)))
+        server = Server(tmp_path, wiki)
+        server.env |= desk.env
+        with server:
+            page.goto(f"{server.url}/review/{case}")
+            dialog = page.get_by_role("dialog")
+            page.get_by_role("button", name="Accept…").click()
+            expect(dialog).to_contain_text("Does not clear the violation")
+            assert serious_violations(page) == []
+            dialog.get_by_role("button", name="Accept").click()
+            expect(page.get_by_role("link", name="Diff")).to_be_visible()
+
+            page.goto(f"{server.url}/review/{case}")
+            expect(page.get_by_text("the violation is still there")).to_be_visible()
+            page.keyboard.press("f")
+            dialog.get_by_role("combobox", name="New value").fill(FILM)
+            expect(dialog).to_contain_text("That fix adds or changes nothing")
+            expect(dialog.get_by_role("button", name="Make this fix")).to_be_disabled()
