@@ -18,7 +18,7 @@ export function swapDetails({ fate, entity, snak, rank, qualifiers, references, 
     element('ul', '', [
       element('li', '', t(fate === 'deprecate' ? 'edit-rank-deprecated' : 'edit-rank', t(`edit-rank-is-${rank}`))),
       reason && element('li', '', [t('edit-reason-added'), ' ', snakText(reason)]),
-      listed('qualifiers', qualifiers.map(snakText)),
+      (!reason || qualifiers.length > 0) && listed('qualifiers', qualifiers.map(snakText)),
       listed('references', references.map((snaks) => snaks.map((each) => element('div', '', snakText(each))))),
     ]),
   ]);

@@ -96,7 +96,7 @@ watch(
     <CdxMessage v-else-if="error" type="warning" inline>{{ t('edit-preview-failed', error) }}</CdxMessage>
     <CdxProgressBar v-else-if="!preview" inline :aria-label="t('loading')" />
     <CdxMessage v-else-if="preview.stop" type="warning" inline>{{ t(`edit-why-${preview.stop}`) }}</CdxMessage>
-    <CdxMessage v-if="outlook && isDoubtful" type="warning"><OutlookList :outlook /></CdxMessage>
+    <CdxMessage v-if="outlook && isDoubtful" class="doubts" type="warning"><OutlookList :outlook /></CdxMessage>
     <OutlookList v-else-if="outlook" :outlook />
     <SwapDetails v-for="(swap, index) in preview?.swaps" :key="index" :swap />
 
@@ -186,6 +186,11 @@ watch(
 
 .edit-preview > .cdx-field {
   margin: 0;
+}
+
+/* Each line has an icon of its own. */
+.doubts > :deep(.cdx-message__icon--vue) {
+  display: none;
 }
 
 [aria-live]:empty {
