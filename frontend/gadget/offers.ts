@@ -18,8 +18,8 @@ export function systems(shown: Api['GadgetCase'], actions: OfferActions): HTMLEl
   function marks({ repair_key }: Offer, title: string): Child {
     const others = choices.find(({ key }) => key === repair_key)?.titles.filter((each) => each !== title) ?? [];
     return [
-      repair_key === bestKey && element('strong', 'mark', t('offer-best')),
-      others.length > 0 && element('p', 'mark', t('offer-same', listParts(others, 'and').join(''))),
+      repair_key === bestKey && element('strong', '', t('offer-best')),
+      others.length > 0 && element('p', 'subtle', t('offer-same', listParts(others, 'and').join(''))),
     ];
   }
 

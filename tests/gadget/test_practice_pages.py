@@ -23,6 +23,7 @@ def test_the_gadget_on_a_practice_page_edits_only_the_local_store(wiki, tmp_path
         page.get_by_role("link", name="Try it on the practice wiki").click()
         page.get_by_role("link", name="Referenced Rita").click()
         page.get_by_role("button", name="Accept…").first.click()
+        page.locator("[name=reason]").select_option(label="incorrect value")
         page.get_by_role("button", name="Save this edit").click()
         page.get_by_role("button", name="Reload the page").click()
 

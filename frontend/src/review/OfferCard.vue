@@ -48,7 +48,7 @@ const verdict = computed(() => {
     <div class="stack body">
       <RepairDiff v-if="shown.triples[0]" :repair="offer.repair" :subject="shown.triples[0].subject" />
       <OutlookList v-if="offer.outlook" :outlook="offer.outlook" />
-      <strong v-if="isBest && !verdict" class="best small">{{ t('offer-best') }}</strong>
+      <strong v-if="isBest && !verdict" class="small">{{ t('offer-best') }}</strong>
       <div v-if="verdict">
         <CdxInfoChip :status="verdict === 'accepted' ? 'success' : 'error'">{{ t(`status-${verdict}`) }}</CdxInfoChip>
       </div>
@@ -110,7 +110,6 @@ const verdict = computed(() => {
   background: var(--background-color-progressive-subtle);
 }
 
-.best,
 .same,
 .same .cdx-icon {
   color: var(--color-progressive);
