@@ -307,12 +307,12 @@ def test_uploaded_list_and_class_make_a_saved_queue(site, page):
     page.get_by_role("button", name="Save this queue").click()
     page.get_by_label("Name").fill(MARKUP)
     page.keyboard.press("Enter")
-    expect(page.get_by_role("link", name=MARKUP)).to_be_visible()
+    expect(page.get_by_role("navigation").get_by_role("link", name=MARKUP)).to_be_visible()
     page.goto(site.server.url)
-    page.get_by_role("link", name=MARKUP).click()
+    page.get_by_role("navigation").get_by_role("link", name=MARKUP).click()
     expect(rows).to_have_text([re.compile("item 1")])
     page.get_by_role("button", name="Delete the saved queue").click()
-    expect(page.get_by_role("link", name=MARKUP)).to_have_count(0)
+    expect(page.get_by_role("navigation").get_by_role("link", name=MARKUP)).to_have_count(0)
 
 
 def test_right_to_left_language_mirrors_the_page_and_keeps_its_keys(site, page):
