@@ -36,7 +36,7 @@ class Site:
         expect(self.page.get_by_role("heading", level=1)).to_contain_text(heading)
 
     def says(self, confirmation):
-        expect(self.page.locator("footer [role=status]")).to_contain_text(confirmation)
+        expect(self.page.locator("footer .last")).to_contain_text(confirmation)
 
     def decisions(self):
         rows = read_csv(self.page.request.get(f"{self.server.url}/api/decisions.csv").text())

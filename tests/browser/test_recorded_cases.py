@@ -25,7 +25,7 @@ def test_decisions_survive_a_restart_and_reach_the_export(page, tmp_path, reques
         request.getfixturevalue(f"{source}_model"),
         env=server.env,
     )
-    case, last = page.locator("article"), page.locator("footer [role=status]")
+    case, last = page.locator("article"), page.locator("footer .last")
     reviewed = []
     with server:
         page.goto(server.url)

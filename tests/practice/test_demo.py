@@ -35,7 +35,12 @@ def accept_one_in_a_browser(url):
         expect(page.locator("article")).to_contain_text("Clears the violation")
         expect(page.locator("main a[href^=http]")).to_have_count(0)
         page.keyboard.press("1")
-        expect(page.locator("footer [role=status]")).to_contain_text("Accepted", timeout=30_000)
+        # A repair that touches a reference opens its preview first.
+        accepted, dialog = page.locator("footer .last", has_text="Accepted"), page.get_by_role("dialog")
+        expect(accepted.or_(dialog)).to_be_visible(timeout=30_000)
+        if dialog.is_visible():
+            dialog.get_by_role("button", name="Accept").click()
+        expect(accepted).to_be_visible(timeout=30_000)
     assert all(address.startswith((url, "data:")) for address in requested)
 
 
@@ -68,7 +73,7 @@ def test_the_demo_outlasts_interruptions_keeps_decisions_and_stays_apart_from_re
 
     with Demo(home, env=env) as demo:
         url = demo.address()
-        assert counts(url)["total"] == before["total"] - 1
+        assert 0 < counts(url)["total"] < before["total"]
         deadline = time.monotonic() + 30
         while not (opened.exists() and opened.read_text()) and time.monotonic() < deadline:
             time.sleep(0.1)

@@ -16,6 +16,7 @@ from wikimend.suggesters.runtime import Graph
 
 GRAPH_FILE = "network.onnx"
 _BATCH_SIZE = 128
+_SURE = 0.95
 
 
 class Bass:
@@ -39,8 +40,7 @@ class Bass:
             return []
         terms = (*(repair.add or ("",) * 3), *(repair.delete or ("",) * 3))
         lowest_score, least_sure = min(pair for pair in zip(scores, terms, strict=True) if pair[1])
-        evidence = (
-            Evidence("bass-history", (self._past_repairs.get(case.constraint.id, 0),)),
-            Evidence("bass-least-sure", (least_sure, lowest_score)),
-        )
-        return [Suggestion(repair, prod(scores), evidence)]
+        evidence = [Evidence("bass-history", (self._past_repairs.get(case.constraint.id, 0),))]
+        if lowest_score < _SURE:
+            evidence.append(Evidence("bass-least-sure", (least_sure, lowest_score)))
+        return [Suggestion(repair, prod(scores), tuple(evidence))]
