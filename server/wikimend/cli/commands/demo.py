@@ -1,4 +1,3 @@
-import signal
 import socket
 import subprocess
 import sys
@@ -25,8 +24,6 @@ def command(port: int | None, no_browser: bool, reset: bool) -> None:
     from wikimend.progress import note
     from wikimend.settings import Settings
 
-    # Like Ctrl-C, a polite stop also ends the training process.
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
     demo = demo_settings(Settings())
     if reset or not ready_mark(demo).exists():
         from wikimend.practice.set_up import set_up

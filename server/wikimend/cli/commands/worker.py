@@ -6,7 +6,6 @@ import click
 def command(until_idle: bool) -> None:
     """Run background jobs, resume those whose worker died, and send waiting edits."""
     import logging
-    import signal
 
     from wikimend.cli.job_handlers import job_handlers
     from wikimend.db.connection import open_database
@@ -17,8 +16,6 @@ def command(until_idle: bool) -> None:
 
     logging.basicConfig(format="%(asctime)s %(message)s")
     logging.getLogger("wikimend").setLevel(logging.INFO)
-    # Like Ctrl-C, a polite stop hands the job back at once, without waiting for its lease to run out.
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
     settings = Settings()
     if not until_idle:
         start_sender(settings)
