@@ -36,6 +36,7 @@ from wikimend.repairs.finding import Finding, Simulator
 from wikimend.repairs.repair import PastRepair
 from wikimend.repairs.terms import Term, abbreviate, id_of, predicate_term
 from wikimend.suggesters.model import Model
+from wikimend.wikibase.ids import entity_id_of_statement
 
 # Curators' decisions wait while a batch is written, so batches stay short.
 _BATCH_SIZE = 500
@@ -125,7 +126,7 @@ class Intake:
         for batch in batched(unknown, _IDS_PER_BATCH):
             pairs = [
                 {
-                    "subject": statement.partition("$")[0].upper(),
+                    "subject": entity_id_of_statement(statement),
                     "statement": statement,
                     "constraint": _short(constraint),
                 }
