@@ -53,7 +53,7 @@ def make_examples(corpus: Corpus, archive: Archive, seed: int) -> Examples:
         for known, rows, unit in plan:
             memory = archive.memory(known)
             for batch in batched(rows.tolist(), _BATCH):
-                pasts = [corpus[row] for row in batch]
+                pasts = list(corpus.subset(np.array(batch)))
                 slate = draw_up(memory, [query_of(view_of(past.case)) for past in pasts])
                 repairs = [candidate.repair for candidate in slate.candidates]
                 answers = [
